@@ -1,0 +1,31 @@
+// A workload's own options, and the values that one sweep gives them.
+#pragma once
+
+#include <functional>
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace bench4xpu {
+
+/// Workloads may share an option's name; each then gives it its own meaning and help.
+struct Option {
+    std::string name;  ///< without dashes
+    std::string help;
+    /// Used where the user gives none. Without it the workload picks a value to suit the device.
+    std::optional<std::string> fallback = {};
+    /// For an option that takes several values, one sweep each: `split_list`, or its own rule.
+    std::vector<std::string> (*expand)(std::string_view text) = nullptr;
+    bool is_flag = false;  ///< takes no value: it is in the arguments, or it is not
+};
+
+/// Option names and their values as typed.
+using Arguments = std::map<std::string, std::string, std::less<>>;
+
+/// One set of arguments per combination of listed values, with fallbacks filled in. What `given`
+/// holds for other workloads is left out.
+std::vector<Arguments> combinations(const std::vector<Option>& options, const Arguments& given);
+
+}  // namespace bench4xpu

@@ -1,0 +1,93 @@
+// The Backend contract: devices, buffers, kernels found by name, and a timer. It knows no workload.
+// Calls throw Unsupported for what the device cannot do and DeviceError for what went wrong.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "core/device.hpp"
+#include "core/launch.hpp"
+
+namespace bench4xpu {
+
+/// Device memory. Every call is ordered after earlier work and has finished when it returns.
+class Buffer {
+public:
+    virtual ~Buffer() = default;
+    virtual void write(std::uint64_t offset_bytes, std::span<const std::byte> from) = 0;
+    virtual void read(std::uint64_t offset_bytes, std::span<std::byte> into) = 0;
+    virtual void fill(std::byte value) = 0;
+};
+
+using Buffers = std::span<Buffer* const>;
+
+/// A launch that is ready to go. Scratch memory lives in the functions' captures.
+struct Task {
+    /// Puts the work on the device's queue. Only this is timed.
+    std::function<void()> enqueue;
+    /// Optional, around each sample: into and out of a kernel's own data layout.
+    std::function<void()> before = {};
+    std::function<void()> after = {};
+    /// Optional, after the last sample: facts for the record, such as the real team size.
+    std::function<Fields()> details = {};
+};
+
+/// How a kernel can be launched on one device.
+struct KernelInfo {
+    std::uint64_t max_threads = 1;            ///< may be below the device's limit
+    std::uint64_t group_threads = 1;          ///< the size it picks where a job is a whole group
+    std::uint64_t resident_groups = 1;        ///< groups of that size that fit on one compute unit
+    std::optional<std::uint64_t> lanes = {};  ///< where it fills fewer than the device has
+    std::optional<JobMeaning> job_meaning = {};  ///< where it overrides the workload's
+    std::vector<std::uint64_t> job_counts = {};  ///< where only these can run, ascending
+};
+
+struct Kernel {
+    KernelInfo info;
+    /// Does all that must stay outside the clock: scratch, arguments, algorithm search.
+    std::function<Task(const Launch&, Buffers)> bind;
+};
+
+/// One opened device with one in-order queue. It outlives its buffers, kernels and tasks.
+class Context {
+public:
+    virtual ~Context() = default;
+
+    virtual std::uint64_t available_bytes() = 0;
+    virtual std::unique_ptr<Buffer> allocate(std::uint64_t bytes) = 0;
+
+    /// Compiles the kernel if need be.
+    virtual Kernel load(const KernelName& name, Variant variant) = 0;
+
+    /// Calls `enqueue`, waits for the device, and returns the seconds that its own clock counted.
+    virtual double time_s(const std::function<void()>& enqueue) = 0;
+
+    /// Evicts the operands from the last-level cache before the next `time_s`.
+    virtual void flush_cache() = 0;
+
+    /// Records what `enqueue` submits and returns a function that replays it as one graph.
+    virtual std::function<void()> capture_graph(const std::function<void()>& /*enqueue*/) {
+        throw Unsupported("this backend has no launch graphs");
+    }
+};
+
+class Backend {
+public:
+    virtual ~Backend() = default;
+
+    /// Throws an Error with the reason where there is none.
+    virtual std::vector<DeviceInfo> devices() = 0;
+
+    /// Whether a kernel with this base name was built in. A device may still refuse its tags.
+    virtual bool offers(const std::string& kernel, Variant variant) = 0;
+
+    virtual std::unique_ptr<Context> open(std::size_t device_index) = 0;
+};
+
+}  // namespace bench4xpu

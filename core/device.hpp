@@ -1,0 +1,49 @@
+// What a backend tells about a device. It goes into the record as it stands.
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "core/fields.hpp"
+#include "core/names.hpp"
+
+namespace bench4xpu {
+
+enum class Alu { Cpu, Gpu, Accelerator };
+
+constexpr Names<3> names(Alu /*unused*/) {
+    return {"CPU", "GPU", "ACCELERATOR"};
+}
+
+struct DeviceInfo {
+    std::string id;       ///< `cuda:0`; the loader fills in this and `backend`
+    std::string backend;  ///< `cuda`
+    Alu alu = Alu::Cpu;
+    std::string name;
+    std::string driver;
+    bool emulated = false;  ///< its timings are not a real device's
+
+    std::uint64_t compute_units = 1;     ///< usable cores, SMs or vector cores
+    std::uint64_t lanes_per_unit = 1;    ///< jobs that one unit advances in the same cycle
+    std::uint64_t groups_per_unit = 1;   ///< groups that one unit advances in the same cycle
+    std::uint64_t threads_per_unit = 1;  ///< jobs that a unit needs to hide its latencies
+    std::uint64_t max_groups = 1;
+    std::uint64_t max_threads = 1;  ///< in one group
+
+    std::uint64_t memory_bytes = 0;
+    std::uint64_t max_buffer_bytes = 0;
+    std::uint64_t cache_bytes = 0;  ///< the last level
+
+    std::vector<std::string> features;  ///< such as `fp64`, `graphs`, `partitions`
+    Fields details;
+
+    [[nodiscard]] bool has(std::string_view feature) const {
+        return std::find(features.begin(), features.end(), feature) != features.end();
+    }
+
+    bool operator==(const DeviceInfo&) const = default;
+};
+
+}  // namespace bench4xpu

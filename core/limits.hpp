@@ -1,0 +1,14 @@
+// The stated limits, each well above real use. Input past one is refused before any work starts.
+#pragma once
+
+#include <cstdint>
+
+namespace bench4xpu {
+
+inline constexpr std::uint64_t kMaxSweeps = 10'000;
+inline constexpr std::uint64_t kMaxPoints = 200'000;
+inline constexpr std::uint64_t kMaxSamples = 1'000'000;  ///< of one point
+inline constexpr std::uint64_t kMaxFileBytes = std::uint64_t{1} << 30U;
+inline constexpr int kMaxJsonDepth = 64;
+
+}  // namespace bench4xpu

@@ -1,0 +1,29 @@
+// What a point's samples come down to.
+#pragma once
+
+#include <span>
+#include <vector>
+
+namespace bench4xpu {
+
+struct Summary {
+    double median_s = 0;
+    double mean_s = 0;
+    double stddev_s = 0;  ///< of the population, as the original scripts had it
+    double low_s = 0;     ///< the median's 95% interval
+    double high_s = 0;
+
+    /// How far the interval's farther end lies from the median, as a share of the median.
+    [[nodiscard]] double uncertainty() const;
+
+    bool operator==(const Summary&) const = default;
+};
+
+double median(std::vector<double> values);
+
+/// Takes one or more positive times. From six samples on, the interval is a pair of order
+/// statistics and assumes no distribution. For two to five it is Student's, on the logarithms.
+/// One sample has no interval: both ends are the sample.
+Summary summarize(std::span<const double> samples_s);
+
+}  // namespace bench4xpu

@@ -1,0 +1,89 @@
+// The Workload contract: options in, a recipe out, and a check of what the device made of it.
+// It knows no device API.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "core/arguments.hpp"
+#include "core/backend.hpp"
+#include "core/recipe.hpp"
+
+namespace bench4xpu {
+
+enum class Scaling { Strong, Weak };
+
+constexpr Names<2> names(Scaling /*unused*/) {
+    return {"strong", "weak"};
+}
+
+/// A file that a workload makes on request, saved beside the record.
+struct Attachment {
+    std::string suffix;  ///< such as `T2.pbm`
+    std::string bytes;
+};
+
+struct Verdict {
+    std::optional<std::string> mismatch;  ///< the first difference found; none means correct
+    std::string method;
+    double coverage = 1;  ///< the share of the output that was compared with the reference
+    Fields outputs;
+    std::vector<std::string> warnings;
+    std::vector<Attachment> attachments;
+};
+
+/// Reads `count` elements of a tensor. Checks go piece by piece, to keep host memory small.
+template <class Element>
+std::vector<Element> read_elements(Buffer& buffer, std::uint64_t first, std::uint64_t count) {
+    std::vector<Element> elements(count);
+    buffer.read(first * sizeof(Element), std::as_writable_bytes(std::span(elements)));
+    return elements;
+}
+
+/// A workload with every option settled. It lives for one sweep, and so can cache its reference.
+/// Making one is cheap, since all of a run's problems are made first to find bad options.
+class Problem {
+public:
+    virtual ~Problem() = default;
+
+    /// All that decides the work and the result, for the record.
+    [[nodiscard]] virtual Fields parameters() const = 0;
+
+    /// The kernel whose limits decide the sweep's shapes.
+    [[nodiscard]] virtual KernelName kernel() const = 0;
+
+    /// Throws Unsupported where the work cannot be laid out in this shape.
+    [[nodiscard]] virtual Recipe recipe(const Shape& shape) const = 0;
+
+    /// Writes a generated tensor's values from element `first` on, as many as fit `into`. They
+    /// are kept from one point to the next for as long as the Tensor compares equal.
+    virtual void generate(const Tensor& /*tensor*/, std::size_t /*index*/, std::uint64_t /*first*/,
+                          std::span<std::byte> /*into*/) const {}
+
+    /// Compares the buffers, one per tensor, with a serial reference after one run of the recipe.
+    virtual Verdict check(const Shape& shape, Buffers buffers) = 0;
+};
+
+/// Where a problem will run, so that its defaults can suit the device.
+struct Target {
+    DeviceInfo device;
+    Scaling scaling = Scaling::Strong;
+};
+
+struct Workload {
+    std::string name;
+    std::vector<std::string> aliases;
+    std::string summary;    ///< one line, for `describe` and `--help`
+    std::string rate_unit;  ///< such as `samples/s`, `FLOP/s`, `B/s`
+    JobMeaning job_meaning = JobMeaning::Thread;
+    std::vector<Option> options;
+    /// Throws InputError for a bad option.
+    std::unique_ptr<Problem> (*create)(const Arguments&, const Target&) = nullptr;
+};
+
+}  // namespace bench4xpu

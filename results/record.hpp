@@ -1,0 +1,41 @@
+// The record: all that a run measured. Tables, fits, files and plots are pure functions of it.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "core/device.hpp"
+#include "core/measure/point.hpp"
+
+namespace bench4xpu {
+
+inline constexpr int kRecordVersion = 1;
+
+/// Words are kept as text, so that a record can also hold data from other programs.
+struct Sweep {
+    std::string workload;
+    Fields parameters;
+    std::string variant;
+    std::string para;  ///< Blocks, Threads, Hybrid; Grid for --blocks x --threads; Peak
+    std::string scaling = "strong";
+    std::string timing = "kernel";
+    std::string job_meaning = "thread";
+    DeviceInfo device;
+    std::string rate_unit;
+    std::uint64_t width = 0;  ///< jobs that the device advances at once in this style; 0: unknown
+    std::vector<std::string> notes;
+    std::vector<Point> points;
+
+    bool operator==(const Sweep&) const = default;
+};
+
+struct Record {
+    bool complete = false;
+    Fields environment;
+    std::vector<Sweep> sweeps;
+
+    bool operator==(const Record&) const = default;
+};
+
+}  // namespace bench4xpu
