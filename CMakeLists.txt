@@ -12,6 +12,7 @@ find_package(nlohmann_json 3.11 REQUIRED)
 find_package(PkgConfig REQUIRED)
 
 add_subdirectory(core)
+add_subdirectory(results)
 
 include(CTest)
 if(BUILD_TESTING)

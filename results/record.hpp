@@ -21,6 +21,7 @@ struct Sweep {
     std::string scaling = "strong";
     std::string timing = "kernel";
     std::string job_meaning = "thread";
+    std::string axis = "jobs";  ///< what the sweep varies: `jobs` or `ranks`
     DeviceInfo device;
     std::string rate_unit;
     std::uint64_t width = 0;  ///< jobs that the device advances at once in this style; 0: unknown

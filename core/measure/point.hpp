@@ -30,6 +30,7 @@ struct Point {
     std::uint64_t jobs = 1;
     std::uint64_t groups = 1;
     std::uint64_t threads = 1;
+    std::uint64_t ranks = 0;  ///< MPI ranks that shared the work; 0 without MPI
     Status status = Status::Ok;
     std::string reason;  ///< why it is not ok
 

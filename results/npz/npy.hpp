@@ -1,0 +1,29 @@
+// NumPy's .npy format: one array, with a header that gives its element type and shape.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace bench4xpu {
+
+struct NpyArray {
+    std::vector<std::uint64_t> shape;
+    std::vector<double> values;  ///< in C order, whatever the file's order and element type
+};
+
+/// Reads integers, booleans and 32- or 64-bit floats of either byte order. `source` names the
+/// bytes in the InputError that anything else throws.
+NpyArray read_npy(std::string_view bytes, std::string_view source);
+
+/// The content of an array of bytes.
+std::string_view read_npy_bytes(std::string_view bytes, std::string_view source);
+
+std::string to_npy(const NpyArray& array);
+std::string to_npy(std::span<const std::uint64_t> counts);
+std::string to_npy(std::span<const std::string> words);
+std::string bytes_to_npy(std::string_view bytes);
+
+}  // namespace bench4xpu
