@@ -1,0 +1,207 @@
+#include "workloads/gemm/model.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <filesystem>
+#include <optional>
+
+#include "core/arithmetic.hpp"
+#include "core/text/parse.hpp"
+#include "core/text/table.hpp"
+
+namespace bench4xpu {
+namespace {
+
+/// One encoder block. The defaults are the block that CHARM calls `new1`.
+struct Transformer {
+    std::uint64_t batch = 72;
+    std::uint64_t seq = 192;
+    std::uint64_t heads = 12;
+    std::uint64_t head_dim = 64;
+    double mlp_ratio = 4;
+};
+
+std::uint64_t transformer_extent(double value, std::string_view formula) {
+    if (value < 1 || value > kMaxLayerExtent) {
+        throw InputError(fmt::format("--model transformer: {} is {:g}, outside 1 to {}", formula,
+                                     value, kMaxLayerExtent));
+    }
+    return static_cast<std::uint64_t>(value);
+}
+
+/// Attention's sequences are folded into M, as CHARM has them; the operations are the same.
+std::vector<Layer> transformer_layers(const Transformer& block) {
+    const auto tokens = transformer_extent(1.0 * block.batch * block.seq, "batch x seq");
+    const auto width = transformer_extent(1.0 * block.heads * block.head_dim, "heads x head_dim");
+    const auto qkv = transformer_extent(3.0 * width, "3 x heads x head_dim");
+    const auto hidden =
+        transformer_extent(std::round(block.mlp_ratio * width), "mlp_ratio x heads x head_dim");
+    return {{tokens, width, qkv},
+            {tokens, block.head_dim, block.seq, block.heads},
+            {tokens, block.seq, block.head_dim, block.heads},
+            {tokens, width, width},
+            {tokens, width, hidden},
+            {tokens, hidden, width}};
+}
+
+Model transformer_model(std::string_view settings) {
+    constexpr Names<5> kKeys{"batch", "seq", "heads", "head_dim", "mlp_ratio"};
+    Transformer block;
+    const std::array counts{&block.batch, &block.seq, &block.heads, &block.head_dim};
+    for (const std::string& setting : split_list(settings)) {
+        if (setting.empty()) {
+            continue;
+        }
+        const std::vector<std::string> parts = split(setting, '=');
+        if (parts.size() != 2) {
+            throw InputError(
+                fmt::format("--model transformer: '{}' is not a setting such as seq=512", setting));
+        }
+        const std::size_t key = parse_choice(parts[0], "--model transformer", kKeys);
+        const std::string what = fmt::format("--model transformer: {}", kKeys.at(key));
+        if (key < counts.size()) {
+            *counts.at(key) = parse_count(parts[1], what, 1, kMaxLayerExtent);
+        } else {
+            block.mlp_ratio = parse_real(parts[1], what);
+        }
+    }
+    Model model{fmt::format("transformer:batch={},seq={},heads={},head_dim={},mlp_ratio={}",
+                            block.batch, block.seq, block.heads, block.head_dim, block.mlp_ratio),
+                transformer_layers(block)};
+    static_cast<void>(model.operations());
+    return model;
+}
+
+/// The lists of CHARM (Zhuang et al., FPGA 2023), with vit's K = 3024 as published.
+std::vector<Model> built_in_models() {
+    std::vector<Layer> ncf;
+    for (std::uint64_t k = 4096; k >= 32; k /= 2) {
+        ncf.push_back({3072, k, k / 2});
+    }
+    ncf.push_back({3072, 32, 1});
+    return {
+        {"bert",
+         {{3072, 1024, 3072},
+          {3072, 1024, 1024},
+          {3072, 1024, 4096},
+          {3072, 4096, 1024},
+          {512, 64, 512, 96},
+          {512, 512, 64, 96}}},
+        {"vit",
+         {{3072, 3024, 1024},
+          {3072, 1024, 3072},
+          {3072, 1024, 1024},
+          {3072, 1024, 4096},
+          {3072, 4096, 1024},
+          {64, 64, 64, 768},
+          {64, 64, 64, 768}}},
+        {"ncf", ncf},
+        {"mlp", {{3072, 2048, 4096}, {3072, 4096, 4096}, {3072, 4096, 4096}, {3072, 4096, 1024}}},
+        {"new", transformer_layers({.batch = 1, .heads = 3})},
+        {"new1", transformer_layers({})},
+    };
+}
+
+struct LayerColumns {
+    std::size_t m = 0;
+    std::size_t k = 0;
+    std::size_t n = 0;
+    std::optional<std::size_t> batch;
+    bool named = false;
+};
+
+LayerColumns layer_columns(const Table& table) {
+    const auto m = table.column({"m"});
+    const auto k = table.column({"k"});
+    const auto n = table.column({"n"});
+    if (m && k && n) {
+        return {*m, *k, *n,
+                table.column({"batch", "batches", "batch_size", "batch_count", "b", "count"}),
+                true};
+    }
+    if (m || k || n) {
+        throw InputError(fmt::format("{}: the header has no column {}; a model needs M, K and N",
+                                     table.source, !m ? "M" : (!k ? "K" : "N")));
+    }
+    // A first column of words names the layers, unless that would leave too few for M, K and N.
+    const bool labelled = std::all_of(table.rows.begin(), table.rows.end(), [](const auto& row) {
+        return row.cells.size() > 3 && row.cell(0).find_first_of("+-0123456789") != 0;
+    });
+    const std::size_t first = labelled ? 1 : 0;
+    return {first, first + 1, first + 2, first + 3};
+}
+
+}  // namespace
+
+std::uint64_t Layer::operations() const {
+    std::uint64_t product = 2;
+    for (const std::uint64_t extent : {m, k, n, batch}) {
+        product = checked_product(product, extent, "the operation count");
+    }
+    return product;
+}
+
+std::string Layer::text() const {
+    return fmt::format("{}x{}x{}{}", m, k, n, batch == 1 ? "" : fmt::format("x{}", batch));
+}
+
+std::uint64_t Model::operations() const {
+    std::uint64_t total = 0;
+    for (const Layer& layer : layers) {
+        if (__builtin_add_overflow(total, layer.operations(), &total)) {
+            throw InputError("the model's operation count overflows 64 bits");
+        }
+    }
+    return total;
+}
+
+Model model_from_table(const Table& table) {
+    if (table.rows.size() > kMaxLayers) {
+        throw InputError(fmt::format("{}: {} layers are too many; the most is {}", table.source,
+                                     table.rows.size(), kMaxLayers));
+    }
+    const LayerColumns columns = layer_columns(table);
+    Model model{table.source, {}};
+    for (const TableRow& row : table.rows) {
+        const std::string line = fmt::format("{}, line {}", table.source, row.line);
+        if (!columns.named && row.cells.size() > *columns.batch + 1) {
+            throw InputError(line + ": more columns than M, K, N and batch; name them in a header");
+        }
+        const auto extent = [&](std::size_t column) {
+            return table.count(row, column, 1, kMaxLayerExtent);
+        };
+        const bool batched = columns.batch && !row.cell(*columns.batch).empty();
+        model.layers.push_back({extent(columns.m), extent(columns.k), extent(columns.n),
+                                batched ? extent(*columns.batch) : 1});
+        try {
+            static_cast<void>(model.operations());
+        } catch (const InputError& error) {
+            throw InputError(line + ": " + error.what());
+        }
+    }
+    return model;
+}
+
+Model load_model(std::string_view text) {
+    const std::string name = to_lower(trim(text));
+    for (const Model& model : built_in_models()) {
+        if (model.name == name) {
+            return model;
+        }
+    }
+    constexpr std::string_view kTransformer = "transformer:";
+    if ((name + ':').starts_with(kTransformer)) {
+        return transformer_model(name.substr(std::min(kTransformer.size(), name.size())));
+    }
+    std::error_code unknown;
+    if (name.find_first_of("./") == std::string::npos && !std::filesystem::exists(text, unknown)) {
+        throw InputError(
+            fmt::format("--model: '{}' is neither a model nor a file; give {}", text, kModelHelp));
+    }
+    return model_from_table(read_table(text));
+}
+
+}  // namespace bench4xpu
