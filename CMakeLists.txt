@@ -12,6 +12,8 @@ find_package(nlohmann_json 3.11 REQUIRED)
 find_package(PkgConfig REQUIRED)
 
 add_subdirectory(core)
+add_subdirectory(workloads)
+add_subdirectory(backends)
 add_subdirectory(results)
 
 include(CTest)

@@ -26,6 +26,15 @@ struct StageTime {
     bool operator==(const StageTime&) const = default;
 };
 
+/// A stretch of wall time spent on a point: `setup`, `copy`, `kernels` or `check`.
+struct Span {
+    std::string name;
+    double start_s = 0;  ///< since the run began
+    double duration_s = 0;
+
+    bool operator==(const Span&) const = default;
+};
+
 struct Point {
     std::uint64_t jobs = 1;
     std::uint64_t groups = 1;
@@ -49,6 +58,7 @@ struct Point {
     double check_coverage = 0;
     Fields details;  ///< from the backend, such as the real team size
     std::vector<std::string> warnings;
+    std::vector<Span> spans;
 
     [[nodiscard]] bool ok() const { return status == Status::Ok; }
     [[nodiscard]] double rate() const { return work / time.median_s; }

@@ -31,10 +31,11 @@ typedef ulong u64;
 #define B4X_NAMESPACE_END }
 #if defined(__CUDACC__)
 #define B4X_FUNCTION __device__ __forceinline__
+#define B4X_KERNEL __global__ void
 #else
 #define B4X_FUNCTION inline
+#define B4X_KERNEL inline void
 #endif
-#define B4X_KERNEL B4X_FUNCTION void
 #define B4X_GLOBAL
 
 namespace bench4xpu {
@@ -65,6 +66,8 @@ typedef struct {
 B4X_FUNCTION u64 job_slot(Job job) {
 #if defined(__OPENCL_VERSION__)
     return get_global_id(0);
+#elif defined(__CUDACC__)
+    return (u64)blockIdx.x * blockDim.x + threadIdx.x;
 #else
     return job.slot;
 #endif

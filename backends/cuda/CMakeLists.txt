@@ -1,0 +1,46 @@
+set(BENCH4XPU_CUDA_TARGETS "75;80;90a" CACHE STRING
+  "Architectures to build machine code for; later cards compile the PTX that 80 also leaves")
+
+include(CheckLanguage)
+if(NOT CMAKE_CUDA_COMPILER AND NOT DEFINED ENV{CUDACXX})
+  find_program(nvcc nvcc PATHS /usr/local/cuda/bin NO_CACHE)
+  if(nvcc)
+    set(CMAKE_CUDA_COMPILER ${nvcc} CACHE FILEPATH "CUDA compiler" FORCE)
+  endif()
+endif()
+check_language(CUDA)
+if(NOT CMAKE_CUDA_COMPILER)
+  bench4xpu_absent_backend(cuda "not built: nvcc was not found; install CUDA 12 or later and rebuild")
+  return()
+endif()
+set(CMAKE_CUDA_ARCHITECTURES OFF) # CMake 3.25 does not know 90a
+enable_language(CUDA)
+if(CMAKE_CUDA_COMPILER_VERSION VERSION_LESS 12)
+  bench4xpu_absent_backend(cuda "not built: it needs CUDA 12 or later, not ${CMAKE_CUDA_COMPILER_VERSION}")
+  return()
+endif()
+
+set(CMAKE_CUDA_STANDARD 20)
+set(CMAKE_CUDA20_STANDARD_COMPILE_OPTION -std=c++20) # CMake knows this only from 3.25.2
+set(CMAKE_CUDA20_EXTENSION_COMPILE_OPTION -std=c++20)
+set(flags --expt-relaxed-constexpr -Xcompiler=-Wall,-Wextra,-fvisibility=hidden
+  -Xcompiler=-Wno-missing-field-initializers,-Wno-restrict)
+foreach(target IN LISTS BENCH4XPU_CUDA_TARGETS)
+  list(APPEND flags -gencode=arch=compute_${target},code=sm_${target})
+endforeach()
+if(80 IN_LIST BENCH4XPU_CUDA_TARGETS)
+  list(APPEND flags -gencode=arch=compute_80,code=compute_80)
+endif()
+if(BENCH4XPU_WERROR)
+  list(APPEND flags -Werror=all-warnings)
+endif()
+
+set(plain ${CMAKE_CURRENT_BINARY_DIR}/plain.cu)
+bench4xpu_plain_source(${plain} bench4xpu::cuda backends/cuda/job_kernel.cuh)
+set_source_files_properties(${plain} PROPERTIES COMPILE_OPTIONS --fmad=false)
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp *.cu)
+bench4xpu_module(bench4xpu_cuda cuda ${sources} ${plain})
+target_compile_options(bench4xpu_cuda PRIVATE "$<$<COMPILE_LANGUAGE:CUDA>:${flags}>")
+target_include_directories(bench4xpu_cuda SYSTEM PRIVATE ${CMAKE_CUDA_TOOLKIT_INCLUDE_DIRECTORIES})
+set_target_properties(bench4xpu_cuda PROPERTIES CUDA_RUNTIME_LIBRARY Static)

@@ -1,0 +1,91 @@
+// The CUDA plug-in: finds and describes the devices.
+#include <array>
+#include <string>
+
+#include "backends/cuda/context.hpp"
+#include "core/plugin.hpp"
+
+namespace bench4xpu::cuda {
+namespace {
+
+std::string version_text(int version) {
+    return std::to_string(version / 1000) + '.' + std::to_string(version % 1000 / 10);
+}
+
+int driver_version() {
+    int version = 0;
+    check(cudaDriverGetVersion(&version), "cudaDriverGetVersion");
+    return version;
+}
+
+int count_devices() {
+    int count = 0;
+    const cudaError_t status = cudaGetDeviceCount(&count);
+    if (status != cudaSuccess && driver_version() == 0) {
+        throw DeviceError("no NVIDIA driver is installed");
+    }
+    if (status == cudaErrorInsufficientDriver) {
+        throw DeviceError("the NVIDIA driver supports CUDA " + version_text(driver_version()) +
+                          " but this was built with " + version_text(CUDART_VERSION) +
+                          "; update the driver, or rebuild with an older toolkit");
+    }
+    check(status, "cudaGetDeviceCount");
+    return count;
+}
+
+Device find_device(int index) {
+    Device device{.index = index};
+    check(cudaGetDeviceProperties(&device.properties, index), "cudaGetDeviceProperties");
+    const cudaDeviceProp& properties = device.properties;
+    std::array<char, 32> bus{};
+    check(cudaDeviceGetPCIBusId(bus.data(), bus.size(), index), "cudaDeviceGetPCIBusId");
+
+    DeviceInfo& info = device.info;
+    info.alu = Alu::Gpu;
+    info.name = properties.name;
+    info.driver = "CUDA " + version_text(driver_version());
+    info.compute_units = properties.multiProcessorCount;
+    info.lanes_per_unit = device.architecture() <= 80 ? 64 : 128;
+    info.groups_per_unit = 4;  // warp schedulers
+    info.threads_per_unit = properties.maxThreadsPerMultiProcessor;
+    info.max_groups = properties.maxGridSize[0];
+    info.max_threads = properties.maxThreadsPerBlock;
+    info.memory_bytes = properties.totalGlobalMem;
+    info.max_buffer_bytes = properties.totalGlobalMem;
+    info.cache_bytes = properties.l2CacheSize;
+    info.features = {"fp64", "graphs"};
+    info.details = {
+        {"architecture", "sm_" + std::to_string(device.architecture())},
+        {"runtime", version_text(CUDART_VERSION)},
+        {"pci_bus", std::string(bus.data())},
+    };
+    return device;
+}
+
+class CudaBackend final : public Backend {
+public:
+    std::vector<DeviceInfo> devices() override {
+        std::vector<DeviceInfo> found(count_devices());
+        for (std::size_t index = 0; index < found.size(); ++index) {
+            found[index] = find_device(static_cast<int>(index)).info;
+        }
+        return found;
+    }
+
+    bool offers(const std::string& kernel, Variant variant) override {
+        return KernelTable<Device>::instance().offers(kernel, variant);
+    }
+
+    std::unique_ptr<Context> open(std::size_t device_index) override {
+        return std::make_unique<StreamContext>(find_device(static_cast<int>(device_index)));
+    }
+};
+
+}  // namespace
+}  // namespace bench4xpu::cuda
+
+const bench4xpu::Plugin* bench4xpu_plugin() {
+    using namespace bench4xpu;
+    static const Plugin plugin{.native_to = Alu::Gpu, .create = make_backend<cuda::CudaBackend>};
+    return &plugin;
+}

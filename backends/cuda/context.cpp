@@ -1,0 +1,80 @@
+#include "backends/cuda/context.hpp"
+
+namespace bench4xpu::cuda {
+
+StreamContext::StreamContext(Device device) : m_device(std::move(device)) {
+    make_current();
+    m_stream = make_stream();
+    m_start = make_event();
+    m_stop = make_event();
+    m_device.stream = m_stream.get();
+}
+
+void StreamContext::make_current() const {
+    check(cudaSetDevice(m_device.index), "cudaSetDevice");
+}
+
+std::uint64_t StreamContext::available_bytes() {
+    std::size_t free = 0;
+    std::size_t total = 0;
+    make_current();
+    check(cudaMemGetInfo(&free, &total), "cudaMemGetInfo");
+    return free;
+}
+
+std::unique_ptr<Buffer> StreamContext::allocate(std::uint64_t bytes) {
+    return std::make_unique<Memory>(m_device, bytes);
+}
+
+Kernel StreamContext::load(const KernelName& name, Variant variant) {
+    make_current();
+    return KernelTable<Device>::instance().load(m_device, name, variant);
+}
+
+double StreamContext::time_s(const std::function<void()>& enqueue) {
+    make_current();
+    check(cudaEventRecord(m_start.get(), m_device.stream), "cudaEventRecord");
+    enqueue();
+    check(cudaEventRecord(m_stop.get(), m_device.stream), "cudaEventRecord");
+    check(cudaEventSynchronize(m_stop.get()), "cudaEventSynchronize");
+    float elapsed_ms = 0;
+    check(cudaEventElapsedTime(&elapsed_ms, m_start.get(), m_stop.get()), "cudaEventElapsedTime");
+    return elapsed_ms * 1e-3;
+}
+
+void StreamContext::flush_cache() {
+    if (!m_evictor) {
+        m_evictor.emplace(m_device, 2 * m_device.info.cache_bytes);
+    }
+    // Not waited for: the timed launch queues up behind it, which hides the host's latency.
+    check(cudaMemsetAsync(m_evictor->data(), 0, m_evictor->bytes(), m_device.stream),
+          "cudaMemsetAsync");
+}
+
+std::function<void()> StreamContext::capture_graph(const std::function<void()>& enqueue) {
+    make_current();
+    check(cudaStreamBeginCapture(m_device.stream, cudaStreamCaptureModeThreadLocal),
+          "cudaStreamBeginCapture");
+    std::exception_ptr failure;
+    try {
+        enqueue();
+    } catch (const Error&) {
+        failure = std::current_exception();  // the stream must first leave capture mode
+    }
+    cudaGraph_t captured = nullptr;
+    const cudaError_t status = cudaStreamEndCapture(m_device.stream, &captured);
+    const Owned<cudaGraph_t, cudaGraphDestroy> graph(captured);
+    if (failure) {
+        std::rethrow_exception(failure);
+    }
+    check(status, "cudaStreamEndCapture");
+
+    cudaGraphExec_t instance = nullptr;
+    check(cudaGraphInstantiate(&instance, graph.get(), 0), "cudaGraphInstantiate");
+    const std::shared_ptr<CUgraphExec_st> replay(instance, cudaGraphExecDestroy);
+    return [this, replay] {
+        check(cudaGraphLaunch(replay.get(), m_device.stream), "cudaGraphLaunch");
+    };
+}
+
+}  // namespace bench4xpu::cuda

@@ -1,0 +1,31 @@
+// One opened CUDA device: a stream, timed between two events.
+#pragma once
+
+#include <optional>
+
+#include "backends/cuda/runtime.hpp"
+
+namespace bench4xpu::cuda {
+
+class StreamContext final : public Context {
+public:
+    explicit StreamContext(Device device);
+
+    std::uint64_t available_bytes() override;
+    std::unique_ptr<Buffer> allocate(std::uint64_t bytes) override;
+    Kernel load(const KernelName& name, Variant variant) override;
+    double time_s(const std::function<void()>& enqueue) override;
+    void flush_cache() override;
+    std::function<void()> capture_graph(const std::function<void()>& enqueue) override;
+
+private:
+    void make_current() const;
+
+    Device m_device;
+    Stream m_stream;
+    Event m_start;
+    Event m_stop;
+    std::optional<Memory> m_evictor;
+};
+
+}  // namespace bench4xpu::cuda

@@ -1,0 +1,37 @@
+find_package(OpenCL QUIET)
+find_path(OPENCL_HPP_DIR CL/opencl.hpp HINTS ${OpenCL_INCLUDE_DIRS})
+if(NOT OpenCL_FOUND OR NOT OPENCL_HPP_DIR)
+  bench4xpu_absent_backend(opencl
+    "not built: install ocl-icd-opencl-dev and opencl-clhpp-headers, and rebuild")
+  return()
+endif()
+
+# OpenCL C is compiled on the user's machine, so every file that a kernel may include is embedded.
+file(GLOB_RECURSE texts CONFIGURE_DEPENDS kernels/*.cl kernels/*.h
+  ${PROJECT_SOURCE_DIR}/core/portable/*.h ${PROJECT_SOURCE_DIR}/core/portable/*.inc
+  ${PROJECT_SOURCE_DIR}/workloads/*.h ${PROJECT_SOURCE_DIR}/workloads/*.inc)
+add_custom_command(OUTPUT embedded.cpp DEPENDS embed.cmake ${texts} VERBATIM
+  COMMAND ${CMAKE_COMMAND} "-DTEXTS=${texts}" -DROOT=${PROJECT_SOURCE_DIR}
+    -P ${CMAKE_CURRENT_SOURCE_DIR}/embed.cmake)
+
+set(entries "")
+get_property(kernels GLOBAL PROPERTY BENCH4XPU_PLAIN_KERNELS)
+foreach(kernel IN LISTS kernels)
+  get_property(body GLOBAL PROPERTY BENCH4XPU_BODY_${kernel})
+  get_property(names GLOBAL PROPERTY BENCH4XPU_SPECIALISATIONS_${kernel})
+  list(JOIN names "\", \"" names)
+  string(APPEND entries "static const Registration kPlain_${kernel}(\"${kernel}\", Variant::Plain,\n"
+    "    plain_kernels(\"${body}\", {\"${names}\"}));\n")
+endforeach()
+file(CONFIGURE OUTPUT plain.cpp CONTENT [[
+#include "backends/opencl/job_kernel.hpp"
+namespace bench4xpu::opencl {
+${entries}}
+]])
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+bench4xpu_module(bench4xpu_opencl opencl ${sources}
+  ${CMAKE_CURRENT_BINARY_DIR}/embedded.cpp ${CMAKE_CURRENT_BINARY_DIR}/plain.cpp)
+target_include_directories(bench4xpu_opencl SYSTEM PRIVATE ${OPENCL_HPP_DIR})
+target_compile_options(bench4xpu_opencl PRIVATE $<$<CONFIG:Release>:-O1>)
+target_link_libraries(bench4xpu_opencl PRIVATE OpenCL::OpenCL)

@@ -1,0 +1,82 @@
+// The OpenMP backend: one device, the cores that this process may use, timed by the host's clock.
+#include <chrono>
+#include <optional>
+
+#include "backends/openmp/host.hpp"
+#include "backends/openmp/runtime.hpp"
+#include "core/plugin.hpp"
+
+namespace bench4xpu::openmp {
+namespace {
+
+class TeamContext final : public Context {
+public:
+    explicit TeamContext(const DeviceInfo& info) : m_device{info} {}
+
+    std::uint64_t available_bytes() override { return available_host_bytes(); }
+
+    std::unique_ptr<Buffer> allocate(std::uint64_t bytes) override {
+        return std::make_unique<Memory>(m_device, bytes);
+    }
+
+    Kernel load(const KernelName& name, Variant variant) override {
+        Kernel kernel = KernelTable<Device>::instance().load(m_device, name, variant);
+        kernel.bind = [this, bind = std::move(kernel.bind)](const Launch& launch, Buffers buffers) {
+            Task task = bind(launch, buffers);
+            if (!task.details) {
+                task.details = [this] { return Fields{{"team", m_device.last_team}}; };
+            }
+            return task;
+        };
+        return kernel;
+    }
+
+    double time_s(const std::function<void()>& enqueue) override {
+        const auto start = std::chrono::steady_clock::now();
+        enqueue();
+        return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+    }
+
+    /// By plain stores from every core: memset may bypass the caches that it is meant to fill.
+    void flush_cache() override {
+        constexpr std::uint64_t kMostBytes = std::uint64_t{512} << 20U;
+        constexpr std::uint64_t kLineBytes = 64;
+        if (!m_evictor) {
+            m_evictor.emplace(m_device, std::min(2 * m_device.info.cache_bytes, kMostBytes));
+        }
+        volatile std::byte* bytes = m_evictor->data();
+        m_device.for_each_group(m_evictor->bytes() / kLineBytes, [&](std::uint64_t line) {
+            bytes[line * kLineBytes] = std::byte{1};
+        });
+    }
+
+private:
+    Device m_device;
+    std::optional<Memory> m_evictor;
+};
+
+class OpenmpBackend final : public Backend {
+public:
+    std::vector<DeviceInfo> devices() override { return {m_host}; }
+
+    bool offers(const std::string& kernel, Variant variant) override {
+        return KernelTable<Device>::instance().offers(kernel, variant);
+    }
+
+    std::unique_ptr<Context> open(std::size_t /*device_index*/) override {
+        return std::make_unique<TeamContext>(m_host);
+    }
+
+private:
+    DeviceInfo m_host = describe_host();
+};
+
+}  // namespace
+}  // namespace bench4xpu::openmp
+
+const bench4xpu::Plugin* bench4xpu_plugin() {
+    using namespace bench4xpu;
+    static const Plugin plugin{.native_to = Alu::Cpu,
+                               .create = make_backend<openmp::OpenmpBackend>};
+    return &plugin;
+}

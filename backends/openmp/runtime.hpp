@@ -1,0 +1,84 @@
+// What the OpenMP backend gives its kernels: a team of threads, and memory.
+#pragma once
+
+#include <omp.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <memory>
+
+#include "core/kernel_table.hpp"
+
+namespace bench4xpu::openmp {
+
+struct Device {
+    DeviceInfo info;
+    std::int64_t last_team = 0;  ///< threads that the latest parallel region really had
+
+    [[nodiscard]] int team_for(std::uint64_t groups) const {
+        return static_cast<int>(std::clamp<std::uint64_t>(groups, 1, info.compute_units));
+    }
+
+    /// Calls `body(thread, team)` on each thread of a team for this many groups. It must not
+    /// throw. The team may be smaller than asked for.
+    template <class Body>
+    void parallel(std::uint64_t groups, const Body& body) {
+#pragma omp parallel num_threads(team_for(groups))
+        {
+            const int thread = omp_get_thread_num();
+            const int team = omp_get_num_threads();
+            if (thread == 0) {
+                last_team = team;
+            }
+            body(static_cast<std::uint64_t>(thread), static_cast<std::uint64_t>(team));
+        }
+    }
+
+    /// Calls `body(group)` for each group. Each thread takes one run of neighbouring groups.
+    template <class Body>
+    void for_each_group(std::uint64_t groups, const Body& body) {
+        parallel(groups, [&](std::uint64_t thread, std::uint64_t team) {
+            const std::uint64_t end = groups * (thread + 1) / team;
+            for (std::uint64_t group = groups * thread / team; group < end; ++group) {
+                body(group);
+            }
+        });
+    }
+
+    /// The limits of a kernel that takes any shape.
+    [[nodiscard]] KernelInfo any_shape() const {
+        return {.max_threads = info.max_threads};
+    }
+};
+
+/// A workload's buffer, or a kernel's scratch. It starts on a cache line, filled with zeros.
+class Memory final : public Buffer {
+public:
+    Memory(const Device& device, std::uint64_t bytes);
+
+    void write(std::uint64_t offset_bytes, std::span<const std::byte> from) override;
+    void read(std::uint64_t offset_bytes, std::span<std::byte> into) override;
+    void fill(std::byte value) override;
+
+    [[nodiscard]] std::byte* data() const { return m_data.get(); }
+    [[nodiscard]] std::uint64_t bytes() const { return m_bytes; }
+
+private:
+    struct Free {
+        void operator()(std::byte* data) const { std::free(data); }
+    };
+
+    std::uint64_t m_bytes;
+    int m_team;
+    std::unique_ptr<std::byte, Free> m_data;
+};
+
+template <class Element>
+Element* pointer(Buffer* buffer) {
+    return reinterpret_cast<Element*>(static_cast<Memory*>(buffer)->data());
+}
+
+/// The backend adds the team's size to the details of every task that has none of its own.
+using Registration = KernelTable<Device>::Entry;
+
+}  // namespace bench4xpu::openmp
