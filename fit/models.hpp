@@ -90,6 +90,9 @@ std::size_t least_points(Model model);
 /// Nothing where there are too few points, or where they do not determine the model.
 std::optional<Fit> fit_model(Model model, const Series& series);
 
+/// Amdahl's law, or Gustafson's under weak scaling, from as few as two points (with no interval).
+std::optional<Fit> fit_serial_fraction(const Series& series);
+
 /// The position of the fit with the lowest score.
 std::optional<std::size_t> best_fit(std::span<const Fit> fits);
 

@@ -11,6 +11,9 @@
 
 namespace bench4xpu {
 
+/// A law that misses the times by more than this, as a root mean square, does not describe them.
+inline constexpr double kPoorFitError = 0.1;
+
 /// The fastest ok shape at one job count.
 struct ScalingPoint {
     std::size_t index = 0;  ///< in Sweep::points
@@ -44,10 +47,17 @@ struct Analysis {
 /// Reads ok points only. Every number in the result is finite.
 Analysis analyse(const Sweep& sweep);
 
+/// False for a single job count, and for a search that tried only shapes near the peak.
+bool shows_scaling(const Sweep& sweep, const Analysis& analysis);
+
 /// The position of the ok point with the highest rate, without the cost of fitting.
 std::optional<std::size_t> peak_point(const Sweep& sweep);
 
-/// Where a point lies along its sweep's axis.
-double axis_value(const Sweep& sweep, const Point& point);
+/// Where a point lies along the jobs axis: its `load` detail, which imported data has where its
+/// counts are not whole, or else its jobs.
+double axis_value(const Point& point);
+
+/// The curve as the laws take it.
+fit::Series scaling_series(const Sweep& sweep);
 
 }  // namespace bench4xpu

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <string>
+#include <vector>
 
 #include "results/analysis.hpp"
 #include "results/record.hpp"

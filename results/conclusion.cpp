@@ -1,0 +1,170 @@
+#include "results/conclusion.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "results/units.hpp"
+
+namespace bench4xpu {
+namespace {
+
+/// A rate this far below the peak has fallen, not wavered.
+constexpr double kFallenRate = 0.8;
+
+std::string peak_sentence(const Sweep& sweep, const Analysis& analysis, const ScalingPoint& peak) {
+    const Point& point = sweep.points[peak.index];
+    std::string text =
+        fmt::format("{}: {}", sweep.device.emulated ? "Emulated peak, not a device's" : "Peak",
+                    format_rate(peak.rate, sweep.rate_unit));
+    if (sweep.job_meaning == "whole_device") {
+        return text + " on the whole device.";
+    }
+    text += " at " + jobs_phrase(peak.jobs);
+    if (point.threads > 1) {
+        text += fmt::format(" ({} x {})", point.groups, point.threads);
+    }
+    if (shows_scaling(sweep, analysis) && peak.index != analysis.curve.front().index) {
+        text += fmt::format(", {} times the rate of {}", format_number(peak.speedup, 3),
+                            jobs_phrase(analysis.curve.front().jobs));
+    }
+    return text + '.';
+}
+
+std::string saturation_sentence(const Sweep& sweep, const Analysis& analysis, double peak_rate) {
+    const ScalingPoint& last = analysis.curve.back();
+    const auto width = static_cast<double>(sweep.width);
+    if (!analysis.saturation_jobs) {
+        return fmt::format(
+            "Scaling has not stopped by the sweep's end, {}, where efficiency is {}.",
+            jobs_phrase(last.jobs), format_percent(last.efficiency));
+    }
+    const double jobs = *analysis.saturation_jobs;
+    const auto knee = std::ranges::find(analysis.curve, jobs, &ScalingPoint::jobs);
+    std::string text = fmt::format("Scaling saturates at {}", jobs_phrase(jobs));
+    if (width > 0) {
+        text += jobs == width ? ", the device's width"
+                              : fmt::format(" (the device's width is {})", format_jobs(width));
+    }
+    const double gain = peak_rate / knee->rate - 1;
+    text += gain < 0.001 ? ": more jobs add nothing"
+                         : fmt::format(": more jobs add at most {}", format_percent(gain));
+    if (last.rate < kFallenRate * peak_rate) {
+        text += fmt::format(", and at {} the rate is down to {} of the peak",
+                            format_jobs(last.jobs), format_percent(last.rate / peak_rate));
+    }
+    return text + '.';
+}
+
+std::string serial_sentence(const Sweep& sweep, const std::optional<fit::Fit>& unsaturated) {
+    if (!unsaturated) {
+        return sweep.width > 0
+                   ? fmt::format(
+                         "Serial fraction: unknown, since it takes two points within the "
+                         "device's width of {}.",
+                         jobs_phrase(static_cast<double>(sweep.width)))
+                   : "Serial fraction: unknown, since it takes two points before saturation.";
+    }
+    const fit::Coefficient& serial = *unsaturated->find("serial_fraction");
+    const std::string interval =
+        serial.ci95 ? fmt::format("95% interval {} to {}", format_percent(serial.ci95->low),
+                                  format_percent(serial.ci95->high))
+                    : "too few points for an interval";
+    std::string text = fmt::format(
+        "Serial fraction: {} ({}), by {} law on {} to {}.", format_percent(serial.value), interval,
+        unsaturated->curve.weak ? "Gustafson's" : "Amdahl's", format_jobs(unsaturated->jobs.low),
+        jobs_phrase(unsaturated->jobs.high));
+    if (unsaturated->relative_error > kPoorFitError) {
+        text += fmt::format(" That law misses those times by {}, so the figure is rough.",
+                            format_percent(unsaturated->relative_error));
+    }
+    return text;
+}
+
+void note_missing_laws(const Sweep& sweep, const Analysis& analysis,
+                       std::vector<std::string>& notes) {
+    std::vector<std::string> short_of_points;
+    for (const fit::Model model : fit::models_for(sweep.scaling == "weak")) {
+        if (analysis.curve.size() < fit::least_points(model)) {
+            short_of_points.push_back(
+                fmt::format("{} needs {}", name_of(model), fit::least_points(model)));
+        } else if (std::ranges::count(analysis.fits, model, &fit::Fit::model) == 0) {
+            notes.push_back(fmt::format("The points do not determine {}.", name_of(model)));
+        }
+    }
+    if (!short_of_points.empty()) {
+        notes.push_back(fmt::format("Too few points to fit: there {} {} job count{}, and {}.",
+                                    analysis.curve.size() == 1 ? "is" : "are",
+                                    analysis.curve.size(), analysis.curve.size() == 1 ? "" : "s",
+                                    fmt::join(short_of_points, ", ")));
+    }
+}
+
+void note_bounds(const Analysis& analysis, std::vector<std::string>& notes) {
+    std::vector<std::string> held;
+    for (const fit::Fit& fitted : analysis.fits) {
+        std::vector<std::string> coefficients;
+        for (const fit::Coefficient& coefficient : fitted.coefficients) {
+            if (coefficient.at_bound && coefficient.name == "width") {
+                notes.push_back(
+                    fmt::format("The width of waves is a lower bound: the points show "
+                                "no second wave up to {}.",
+                                jobs_phrase(fitted.jobs.high)));
+            } else if (coefficient.at_bound) {
+                coefficients.push_back(fmt::format("{} = {}", coefficient.name, coefficient.value));
+            }
+        }
+        if (!coefficients.empty()) {
+            held.push_back(
+                fmt::format("{} in {}", fmt::join(coefficients, ", "), name_of(fitted.model())));
+        }
+    }
+    if (!held.empty()) {
+        notes.push_back(fmt::format("Held at a physical bound: {}.", fmt::join(held, "; ")));
+    }
+}
+
+}  // namespace
+
+std::string jobs_phrase(double jobs) {
+    return format_jobs(jobs) + (jobs == 1 ? " job" : " jobs");
+}
+
+std::vector<std::string> conclusion_sentences(const Sweep& sweep, const Analysis& analysis,
+                                              const std::optional<fit::Fit>& unsaturated) {
+    if (!analysis.peak) {
+        return {"No point ran and passed its check, so there is nothing to conclude."};
+    }
+    std::vector<std::string> sentences{peak_sentence(sweep, analysis, *analysis.peak)};
+    if (shows_scaling(sweep, analysis)) {
+        sentences.push_back(saturation_sentence(sweep, analysis, analysis.peak->rate));
+        sentences.push_back(serial_sentence(sweep, unsaturated));
+    }
+    return sentences;
+}
+
+std::vector<std::string> fit_notes(const Sweep& sweep, const Analysis& analysis) {
+    std::vector<std::string> notes;
+    if (!analysis.peak || sweep.para == "Peak" || sweep.job_meaning == "whole_device") {
+        return notes;
+    }
+    const auto ok = static_cast<std::size_t>(std::ranges::count_if(sweep.points, &Point::ok));
+    if (ok < sweep.points.size()) {
+        notes.push_back(fmt::format("Left out because they are not ok: {} of the {} points.",
+                                    sweep.points.size() - ok, sweep.points.size()));
+    }
+    if (analysis.curve.size() < ok) {
+        notes.emplace_back("Of the shapes with the same job count, the fastest is fitted.");
+    }
+    note_missing_laws(sweep, analysis, notes);
+    if (const fit::Fit* best = analysis.best_fit(); best && best->relative_error > kPoorFitError) {
+        notes.push_back(
+            fmt::format("No model describes these points: the closest, {}, misses their "
+                        "times by {} (root mean square).",
+                        name_of(best->model()), format_percent(best->relative_error)));
+    }
+    note_bounds(analysis, notes);
+    return notes;
+}
+
+}  // namespace bench4xpu

@@ -1,0 +1,137 @@
+// Several sweeps side by side: their labels, their peaks, and how their variants compare.
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+#include "results/sweep_text.hpp"
+#include "results/text_table.hpp"
+#include "results/units.hpp"
+
+namespace bench4xpu {
+namespace {
+
+struct Facet {
+    std::string key;
+    std::string text;
+};
+
+std::vector<Facet> facets_of(const Sweep& sweep) {
+    std::vector<Facet> facets{{"variant", sweep.variant},
+                              {"para", sweep.job_meaning == "thread" ? sweep.para : ""},
+                              {"scaling", sweep.scaling},
+                              {"timing", sweep.timing}};
+    for (const Field& field : sweep.parameters) {
+        const bool word = std::holds_alternative<std::string>(field.value);
+        facets.push_back(
+            {"parameter " + field.name, word ? format_value(field.value) : format_fields({field})});
+    }
+    facets.push_back({"device", sweep.device.id});
+    return facets;
+}
+
+/// Labels in which the facet called `ignored` plays no part.
+std::vector<std::string> labels_without(const Record& record, std::string_view ignored) {
+    // Devices are told apart across the record, all else among the sweeps of one workload.
+    const auto scope = [](const Sweep& sweep, const Facet& facet) {
+        return std::pair(facet.key == "device" ? "" : sweep.workload, facet.key);
+    };
+    std::map<std::pair<std::string, std::string>, std::set<std::string>> seen;
+    for (const Sweep& sweep : record.sweeps) {
+        for (const Facet& facet : facets_of(sweep)) {
+            seen[scope(sweep, facet)].insert(facet.text);
+        }
+    }
+    std::vector<std::string> labels;
+    for (const Sweep& sweep : record.sweeps) {
+        std::string label = sweep.workload;
+        for (const Facet& facet : facets_of(sweep)) {
+            if (facet.key != ignored && !facet.text.empty() &&
+                seen[scope(sweep, facet)].size() > 1) {
+                label += ' ' + facet.text;
+            }
+        }
+        labels.push_back(label + (sweep.device.emulated ? " [emulated]" : ""));
+    }
+    return labels;
+}
+
+/// The peak rate of each variant of one problem on one device.
+struct VariantPeaks {
+    std::string label;
+    std::map<std::string, double> rates;
+};
+
+std::string variant_ratios(const Record& record) {
+    const std::vector<std::string> labels = labels_without(record, "variant");
+    std::vector<VariantPeaks> problems;
+    std::map<std::string, std::size_t> position;
+    for (std::size_t i = 0; i < record.sweeps.size(); ++i) {
+        const Sweep& sweep = record.sweeps[i];
+        const auto peak = peak_point(sweep);
+        if (!peak || sweep.device.emulated) {
+            continue;
+        }
+        const auto [entry, added] = position.try_emplace(labels[i], problems.size());
+        if (added) {
+            problems.push_back({labels[i]});
+        }
+        double& rate = problems[entry->second].rates[sweep.variant];
+        rate = std::max(rate, sweep.points[*peak].rate());
+    }
+
+    constexpr std::array<std::pair<const char*, const char*>, 3> kPairs{
+        {{"tuned", "vendor"}, {"tuned", "plain"}, {"vendor", "plain"}}};
+    std::string text;
+    for (auto& [label, rates] : problems) {
+        std::vector<std::string> ratios;
+        for (const auto& [over, under] : kPairs) {
+            if (rates[over] > 0 && rates[under] > 0) {
+                ratios.push_back(fmt::format("{} / {} = {}", over, under,
+                                             format_number(rates[over] / rates[under], 3)));
+            }
+        }
+        if (!ratios.empty()) {
+            text += wrap_text(fmt::format("{}: {}", label, fmt::join(ratios, ", ")), "  ");
+        }
+    }
+    return text.empty() ? text : "\nPeak rates of variants\n" + text;
+}
+
+}  // namespace
+
+std::vector<std::string> sweep_labels(const Record& record) {
+    return labels_without(record, "");
+}
+
+std::string record_summary(const Record& record) {
+    if (record.sweeps.size() < 2) {
+        return "";
+    }
+    const std::vector<std::string> labels = sweep_labels(record);
+    TextTable table({{"peak rate", Align::Right},
+                     {"median", Align::Right},
+                     {"jobs", Align::Right},
+                     {"failed or wrong", Align::Right},
+                     {"sweep"}});
+    for (std::size_t i = 0; i < labels.size(); ++i) {
+        const Sweep& sweep = record.sweeps[i];
+        const auto bad = std::ranges::count_if(sweep.points, [](const Point& point) {
+            return point.status == Status::Failed || point.status == Status::Wrong;
+        });
+        const std::string failures = bad > 0 ? std::to_string(bad) : "";
+        if (const auto peak = peak_point(sweep)) {
+            const Point& point = sweep.points[*peak];
+            table.add_row(
+                {format_rate(point.rate(), sweep.rate_unit), format_seconds(point.time.median_s),
+                 sweep.job_meaning == "whole_device" ? "all" : format_jobs(axis_value(point)),
+                 failures, labels[i]});
+        } else {
+            table.add_row({"none", "", "", failures, labels[i]});
+        }
+    }
+    return "Summary\n" + table.render(2) + variant_ratios(record);
+}
+
+}  // namespace bench4xpu
