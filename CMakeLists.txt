@@ -14,6 +14,7 @@ find_package(PkgConfig REQUIRED)
 add_subdirectory(core)
 add_subdirectory(workloads)
 add_subdirectory(backends)
+add_subdirectory(fit)
 add_subdirectory(results)
 
 include(CTest)

@@ -1,0 +1,1 @@
+bench4xpu_suite(fit bench4xpu_fit)
