@@ -11,6 +11,18 @@
 
 namespace bench4xpu {
 
+std::string safe_file_name(std::string_view text) {
+    constexpr std::size_t kLongest = 64;
+    std::string name(text.substr(0, kLongest));
+    for (char& byte : name) {
+        const bool letter = (byte >= 'a' && byte <= 'z') || (byte >= 'A' && byte <= 'Z');
+        if (!letter && (byte < '0' || byte > '9') && byte != '.' && byte != '-') {
+            byte = '_';
+        }
+    }
+    return name;
+}
+
 bool write_fully(int descriptor, std::string_view bytes) {
     while (!bytes.empty()) {
         const ssize_t written = ::write(descriptor, bytes.data(), bytes.size());

@@ -37,7 +37,7 @@ bool is_record(const Json& document);
 
 /// Throws InputError for another program's file, a newer version, or a value that makes no sense.
 Record read_record(const Json& document);
-Sweep read_sweep(const Json& sweep);
-Point read_point(const Json& point);
+Sweep read_sweep(const Json& json);
+Point read_point(const Json& json);
 
 }  // namespace bench4xpu

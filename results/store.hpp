@@ -15,7 +15,8 @@
 
 namespace bench4xpu {
 
-/// A base that is not in use, such as `bench4xpu-results/pi-20260131-142501`. Makes the folder.
+/// A base that is not in use, such as `bench4xpu-results/pi-20260131-142501`. Makes the folder,
+/// and claims the name for the RecordStore that is to follow.
 std::filesystem::path default_base(std::string_view label);
 
 class RecordStore {
@@ -41,7 +42,7 @@ public:
     void set_notes(std::size_t sweep, std::vector<std::string> notes);
     void set_environment(Fields environment);
 
-    /// Writes a file of the workload's own, named BASE + `suffix`.
+    /// Writes a file of the workload's own, such as BASE-T2.pbm for the suffix `T2.pbm`.
     void attach(std::string_view suffix, std::string_view bytes);
 
     /// Writes every format, with the fits, and returns the paths, attachments included. A record
@@ -54,7 +55,7 @@ public:
 
 private:
     struct State;
-    std::unique_ptr<State> state_;
+    std::unique_ptr<State> m_state;
 };
 
 }  // namespace bench4xpu

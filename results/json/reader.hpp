@@ -20,7 +20,7 @@ struct JsonTape;
 class Json {
 public:
     Json(std::shared_ptr<const JsonTape> tape, std::uint32_t node)
-        : tape_(std::move(tape)), node_(node) {}
+        : m_tape(std::move(tape)), m_node(node) {}
 
     [[nodiscard]] bool is_null() const;
     [[nodiscard]] bool is_boolean() const;
@@ -48,8 +48,10 @@ public:
     [[noreturn]] void fail(std::string_view problem) const;
 
 private:
-    std::shared_ptr<const JsonTape> tape_;
-    std::uint32_t node_;
+    void flatten(const std::string& name, Fields& into) const;
+
+    std::shared_ptr<const JsonTape> m_tape;
+    std::uint32_t m_node;
 };
 
 /// `source` names the text in errors, which say whether it is empty, truncated, not JSON, nested

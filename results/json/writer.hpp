@@ -75,9 +75,9 @@ private:
     void separate();
     void break_line();
 
-    std::string text_;
-    std::vector<Level> open_;
-    bool after_key_ = false;
+    std::string m_text;
+    std::vector<Level> m_open;
+    bool m_after_key = false;
 };
 
 }  // namespace bench4xpu

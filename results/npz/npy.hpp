@@ -23,7 +23,7 @@ std::string_view read_npy_bytes(std::string_view bytes, std::string_view source)
 
 std::string to_npy(const NpyArray& array);
 std::string to_npy(std::span<const std::uint64_t> counts);
-std::string to_npy(std::span<const std::string> words);
+std::string to_npy(std::span<const std::string> words);  ///< of ASCII
 std::string bytes_to_npy(std::string_view bytes);
 
 }  // namespace bench4xpu

@@ -1,0 +1,148 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "core/errors.hpp"
+#include "results/analysis.hpp"
+#include "results/export/exports.hpp"
+#include "results/export/field_text.hpp"
+#include "results/utf8.hpp"
+
+namespace bench4xpu {
+namespace {
+
+std::string csv_cell(const FieldValue& value) {
+    std::string text = repair_utf8(exact_text(value));
+    // A spreadsheet would run such a text as a formula.
+    const std::size_t first = text.find_first_not_of(" \t\r\n");
+    if (std::holds_alternative<std::string>(value) && first != std::string::npos &&
+        text.find_first_of("=+-@\t\r") <= first) {
+        text.insert(0, "'");
+    }
+    std::ranges::replace(text, '\0', ' ');
+    if (text.find_first_of(",;\"\t\r\n") == std::string::npos) {
+        return text;
+    }
+    std::string quoted = "\"";
+    for (const char character : text) {
+        quoted.append(character == '"' ? 2 : 1, character);
+    }
+    return quoted + '"';
+}
+
+/// The columns for fields whose names differ from row to row, in order of first appearance.
+class FieldColumns {
+public:
+    explicit FieldColumns(std::string_view prefix) : m_prefix(prefix) {}
+
+    /// Lists, such as a histogram, have no place in one cell.
+    void collect(const Fields& fields) {
+        constexpr std::size_t kMostColumns = 256;
+        for (const Field& field : fields) {
+            const bool list = std::holds_alternative<std::vector<double>>(field.value) ||
+                              std::holds_alternative<std::vector<std::uint64_t>>(field.value);
+            if (!list && std::ranges::count(m_names, field.name) == 0) {
+                m_names.push_back(field.name);
+            }
+            if (m_names.size() > kMostColumns) {
+                throw InputError(
+                    fmt::format("the record is too wide for CSV: it needs more than {} {}* columns",
+                                kMostColumns, m_prefix));
+            }
+        }
+    }
+
+    void add_to(Fields& row, const Fields& fields) const {
+        for (const std::string& name : m_names) {
+            const FieldValue* value = find_field(fields, name);
+            row.push_back({m_prefix + name, value == nullptr ? FieldValue() : *value});
+        }
+    }
+
+private:
+    std::string m_prefix;
+    std::vector<std::string> m_names;
+};
+
+Fields fixed_columns(std::uint64_t index, const Sweep& sweep, const Point& point,
+                     const ScalingPoint& scaled) {
+    const auto if_ok = [&](double value) { return point.ok() ? FieldValue(value) : FieldValue(); };
+    return {
+        {"sweep", index},
+        {"workload", sweep.workload},
+        {"device", sweep.device.id},
+        {"device_name", sweep.device.name},
+        {"backend", sweep.device.backend},
+        {"alu", name_of(sweep.device.alu)},
+        {"emulated", sweep.device.emulated},
+        {"variant", sweep.variant},
+        {"para", sweep.para},
+        {"scaling", sweep.scaling},
+        {"timing", sweep.timing},
+        {"jobs", point.jobs},
+        {"groups", point.groups},
+        {"threads", point.threads},
+        {"ranks", point.ranks == 0 ? FieldValue() : FieldValue(point.ranks)},
+        {"status", name_of(point.status)},
+        {"median_s", if_ok(point.time.median_s)},
+        {"mean_s", if_ok(point.time.mean_s)},
+        {"stddev_s", if_ok(point.time.stddev_s)},
+        {"ci95_low_s", if_ok(point.time.low_s)},
+        {"ci95_high_s", if_ok(point.time.high_s)},
+        {"sample_count", std::uint64_t{point.samples_s.size()}},
+        {"rate", if_ok(point.rate())},
+        {"rate_unit", sweep.rate_unit},
+        {"speedup", if_ok(scaled.speedup)},
+        {"efficiency", if_ok(scaled.efficiency)},
+        {"check_method", point.check_method},
+        {"check_coverage", point.check_coverage},
+        {"reason", point.reason},
+        {"warnings", fmt::format("{}", fmt::join(point.warnings, " | "))},
+    };
+}
+
+}  // namespace
+
+std::string record_to_csv(const Record& record) {
+    FieldColumns parameters("parameter_");
+    FieldColumns outputs("output_");
+    FieldColumns details("detail_");
+    for (const Sweep& sweep : record.sweeps) {
+        parameters.collect(sweep.parameters);
+        for (const Point& point : sweep.points) {
+            outputs.collect(point.outputs);
+            details.collect(point.details);
+        }
+    }
+    const std::string host = exact_text(record.environment, "host");
+    const auto row_of = [&](std::size_t index, const Sweep& sweep, const Point& point,
+                            const ScalingPoint& scaled) {
+        Fields row = fixed_columns(index, sweep, point, scaled);
+        row.push_back({"host", host});
+        parameters.add_to(row, sweep.parameters);
+        outputs.add_to(row, point.outputs);
+        details.add_to(row, point.details);
+        return row;
+    };
+
+    std::string csv;
+    for (const Field& column : row_of(0, {}, {}, {})) {
+        csv += csv_cell(column.name) + ',';
+    }
+    csv.back() = '\n';
+    for (std::size_t index = 0; index < record.sweeps.size(); ++index) {
+        const Sweep& sweep = record.sweeps[index];
+        const Analysis analysis = analyse(sweep);
+        for (std::size_t row = 0; row < sweep.points.size(); ++row) {
+            const Point& point = sweep.points[row];
+            const ScalingPoint scaled = point.ok() ? analysis.scale(sweep, row) : ScalingPoint();
+            for (const Field& column : row_of(index, sweep, point, scaled)) {
+                csv += csv_cell(column.value) + ',';
+            }
+            csv.back() = '\n';
+        }
+    }
+    return csv;
+}
+
+}  // namespace bench4xpu

@@ -1,0 +1,25 @@
+// The record in the forms that other programs read. None gives a time for a point that is not ok.
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "results/formats.hpp"
+#include "results/record.hpp"
+
+namespace bench4xpu {
+
+/// Tidy data: a row for each point, a column for each variable.
+std::string record_to_csv(const Record& record);
+
+/// Google Benchmark's JSON, with a repetition for each sample.
+std::string record_to_gbench(const Record& record);
+
+/// Chrome's trace events: a process for each device, and a track for each sweep.
+std::string record_to_trace(const Record& record);
+
+/// The original scripts' .npz and text file for each pi and Splutter sweep, under their names.
+std::vector<OutputFile> legacy_files(const Record& record, const std::filesystem::path& folder);
+
+}  // namespace bench4xpu

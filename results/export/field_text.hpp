@@ -1,0 +1,17 @@
+// Fields as text that programs will read: every digit, and no grouping.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "core/fields.hpp"
+
+namespace bench4xpu {
+
+/// A text as it is, null as nothing, and anything else as JSON has it.
+std::string exact_text(const FieldValue& value);
+
+/// Empty if there is no such field.
+std::string exact_text(const Fields& fields, std::string_view name);
+
+}  // namespace bench4xpu

@@ -1,0 +1,69 @@
+#include "results/formats.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "core/errors.hpp"
+#include "core/text/parse.hpp"
+#include "results/export/exports.hpp"
+#include "results/npz/record_npz.hpp"
+#include "results/record_json.hpp"
+
+namespace bench4xpu {
+
+std::vector<Format> parse_formats(std::string_view list) {
+    std::vector<Format> formats;
+    for (const std::string& name : split_list(list)) {
+        const auto format = parse_enum<Format>(name, "--format");
+        if (std::ranges::count(formats, format) == 0) {
+            formats.push_back(format);
+        }
+    }
+    return formats;
+}
+
+std::string_view suffix_of(Format format) {
+    constexpr std::array<std::string_view, names(Format{}).size()> kSuffixes{
+        ".json", ".npz", ".csv", ".html", ".svg", ".gbench.json", ".trace.json", ""};
+    return kSuffixes.at(static_cast<std::size_t>(format));
+}
+
+std::filesystem::path base_of(const std::filesystem::path& path) {
+    const bool names_record =
+        path.extension() == suffix_of(Format::Json) || path.extension() == suffix_of(Format::Npz);
+    return names_record ? path.parent_path() / path.stem() : path;
+}
+
+std::filesystem::path with_suffix(std::filesystem::path base, std::string_view suffix) {
+    base += suffix;
+    return base;
+}
+
+std::vector<OutputFile> render(const Record& record, Format format,
+                               const std::filesystem::path& base) {
+    const auto one_file = [&](std::string bytes) {
+        std::vector<OutputFile> files;
+        files.push_back({with_suffix(base, suffix_of(format)), std::move(bytes)});
+        return files;
+    };
+    switch (format) {
+        case Format::Json:
+            return one_file(record_to_json(record));
+        case Format::Npz:
+            return one_file(record_to_npz(record, record_to_json(record)));
+        case Format::Csv:
+            return one_file(record_to_csv(record));
+        case Format::Gbench:
+            return one_file(record_to_gbench(record));
+        case Format::Trace:
+            return one_file(record_to_trace(record));
+        case Format::Legacy:
+            return legacy_files(record, base.parent_path());
+        case Format::Html:
+        case Format::Svg:
+            break;
+    }
+    throw OutputError("no writer for " + name_of(format));
+}
+
+}  // namespace bench4xpu
