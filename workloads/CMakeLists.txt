@@ -1,6 +1,7 @@
 # A workload is a folder NAME that defines `Workload NAME_workload()`, and its line in this list.
 set(workloads
   pi
+  gemm
 )
 
 set(declarations "")
