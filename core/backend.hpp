@@ -54,6 +54,14 @@ struct Kernel {
     std::function<Task(const Launch&, Buffers)> bind;
 };
 
+class Context;
+
+/// Some of a device's compute units, as a context that runs beside the others.
+struct Partition {
+    std::unique_ptr<Context> context;
+    std::uint64_t compute_units = 0;  ///< as granted, which can be more than was asked for
+};
+
 /// One opened device with one in-order queue. It outlives its buffers, kernels and tasks.
 class Context {
 public:
@@ -74,6 +82,12 @@ public:
     /// Records what `enqueue` submits and returns a function that replays it as one graph.
     virtual std::function<void()> capture_graph(const std::function<void()>& /*enqueue*/) {
         throw Unsupported("this backend has no launch graphs");
+    }
+
+    /// Disjoint partitions of at least these sizes, where the device has the feature `partitions`.
+    /// Sizes are multiples of its detail `partition_step`, but the last may take all that is left.
+    virtual std::vector<Partition> partition(std::span<const std::uint64_t> /*compute_units*/) {
+        throw Unsupported("this backend cannot partition a device");
     }
 };
 

@@ -3,6 +3,7 @@
 #include <string>
 
 #include "backends/cuda/context.hpp"
+#include "backends/cuda/partitions.hpp"
 #include "core/plugin.hpp"
 
 namespace bench4xpu::cuda {
@@ -59,6 +60,10 @@ Device find_device(int index) {
         {"runtime", version_text(CUDART_VERSION)},
         {"pci_bus", std::string(bus.data())},
     };
+    if (const std::uint64_t step = partition_step(device); step != 0) {
+        info.features.emplace_back("partitions");
+        info.details.push_back({"partition_step", step});
+    }
     return device;
 }
 

@@ -1,13 +1,17 @@
 #include "backends/cuda/context.hpp"
 
+#include "backends/cuda/partitions.hpp"
+
 namespace bench4xpu::cuda {
 
-StreamContext::StreamContext(Device device) : m_device(std::move(device)) {
+StreamContext::StreamContext(Device device, std::shared_ptr<CUstream_st> stream)
+    : m_device(std::move(device)) {
     make_current();
-    m_stream = make_stream();
+    m_stream = stream ? std::move(stream) : make_stream();
     m_start = make_event();
     m_stop = make_event();
     m_device.stream = m_stream.get();
+    m_device.context = this;
 }
 
 void StreamContext::make_current() const {
@@ -75,6 +79,18 @@ std::function<void()> StreamContext::capture_graph(const std::function<void()>& 
     return [this, replay] {
         check(cudaGraphLaunch(replay.get(), m_device.stream), "cudaGraphLaunch");
     };
+}
+
+std::vector<Partition> StreamContext::partition(std::span<const std::uint64_t> compute_units) {
+    std::vector<Partition> partitions;
+    for (const ConfinedStream& confined : confine(m_device, compute_units)) {
+        Device part = m_device;
+        part.info.compute_units = confined.sms;
+        std::erase(part.info.features, "partitions");
+        partitions.push_back(
+            {std::make_unique<StreamContext>(part, confined.stream), confined.sms});
+    }
+    return partitions;
 }
 
 }  // namespace bench4xpu::cuda

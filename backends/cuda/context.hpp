@@ -9,7 +9,8 @@ namespace bench4xpu::cuda {
 
 class StreamContext final : public Context {
 public:
-    explicit StreamContext(Device device);
+    /// Makes a stream of its own unless it is given one.
+    explicit StreamContext(Device device, std::shared_ptr<CUstream_st> stream = nullptr);
 
     std::uint64_t available_bytes() override;
     std::unique_ptr<Buffer> allocate(std::uint64_t bytes) override;
@@ -17,12 +18,13 @@ public:
     double time_s(const std::function<void()>& enqueue) override;
     void flush_cache() override;
     std::function<void()> capture_graph(const std::function<void()>& enqueue) override;
+    std::vector<Partition> partition(std::span<const std::uint64_t> compute_units) override;
 
 private:
     void make_current() const;
 
     Device m_device;
-    Stream m_stream;
+    std::shared_ptr<CUstream_st> m_stream;
     Event m_start;
     Event m_stop;
     std::optional<Memory> m_evictor;

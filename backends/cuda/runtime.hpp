@@ -34,6 +34,8 @@ struct Device {
     cudaDeviceProp properties{};
     /// Where work goes. Read it when enqueueing, not when binding.
     cudaStream_t stream = nullptr;
+    /// Its owner, whose clock lets a kernel try out its options when it is bound.
+    Context* context = nullptr;
 
     /// 90 for Hopper.
     [[nodiscard]] int architecture() const { return properties.major * 10 + properties.minor; }

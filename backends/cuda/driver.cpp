@@ -1,0 +1,37 @@
+#include "backends/cuda/driver.hpp"
+
+#include <algorithm>
+#include <string>
+
+namespace bench4xpu::cuda {
+
+void* driver_symbol(const char* name) {
+    void* address = nullptr;
+    cudaDriverEntryPointQueryResult found{};
+#if CUDART_VERSION >= 12050
+    // A driver runs programs from later toolkits of its major version, but refuses their number.
+    int version = 0;
+    check(cudaDriverGetVersion(&version), "cudaDriverGetVersion");
+    check(cudaGetDriverEntryPointByVersion(name, &address, std::min(version, CUDART_VERSION),
+                                           cudaEnableDefault, &found),
+          name);
+#else
+    check(cudaGetDriverEntryPoint(name, &address, cudaEnableDefault, &found), name);
+#endif
+    if (address == nullptr) {
+        throw Unsupported(std::string("the NVIDIA driver has no ") + name + "; update it");
+    }
+    return address;
+}
+
+void check(CUresult status, const char* call) {
+    if (status == CUDA_SUCCESS) {
+        return;
+    }
+    const char* text = nullptr;
+    B4X_DRIVER_FUNCTION(cuGetErrorString)(status, &text);
+    throw DeviceError(std::string(call) + ": driver error " + std::to_string(status) + ", " +
+                      (text != nullptr ? text : "unknown"));
+}
+
+}  // namespace bench4xpu::cuda

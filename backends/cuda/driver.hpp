@@ -1,0 +1,21 @@
+// The few calls that only the driver API has. They are found through the runtime, so that the
+// module links no driver library and still loads on a machine without one.
+#pragma once
+
+#include <cuda.h>
+
+#include "backends/cuda/runtime.hpp"
+
+namespace bench4xpu::cuda {
+
+/// Throws a DeviceError with the call's name and the driver's message.
+void check(CUresult status, const char* call);
+
+/// The symbol as this toolkit's cuda.h declares it, or Unsupported if the driver lacks it.
+void* driver_symbol(const char* name);
+
+}  // namespace bench4xpu::cuda
+
+/// For example `B4X_DRIVER_FUNCTION(cuDeviceGet)(&device, 0)`.
+#define B4X_DRIVER_FUNCTION(name) \
+    reinterpret_cast<decltype(&(name))>(::bench4xpu::cuda::driver_symbol(#name))
