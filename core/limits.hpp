@@ -8,6 +8,7 @@ namespace bench4xpu {
 inline constexpr std::uint64_t kMaxSweeps = 10'000;
 inline constexpr std::uint64_t kMaxPoints = 200'000;
 inline constexpr std::uint64_t kMaxSamples = 1'000'000;  ///< of one point
+inline constexpr std::uint64_t kMaxLaunches = 100'000;   ///< in one sample
 inline constexpr std::uint64_t kMaxFileBytes = std::uint64_t{1} << 30U;
 inline constexpr int kMaxJsonDepth = 64;
 inline constexpr std::uint64_t kMaxJsonValues = 64'000'000;

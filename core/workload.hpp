@@ -75,6 +75,12 @@ struct Target {
     Scaling scaling = Scaling::Strong;
 };
 
+/// A Workload's `create`, for a problem whose constructor takes the same arguments.
+template <class Implementation>
+std::unique_ptr<Problem> make_problem(const Arguments& arguments, const Target& target) {
+    return std::make_unique<Implementation>(arguments, target);
+}
+
 struct Workload {
     std::string name;
     std::vector<std::string> aliases;

@@ -2,6 +2,12 @@
 set(workloads
   pi
   gemm
+  ceil
+  deepnorm
+  copy
+  fma
+  transfer
+  launch
 )
 
 set(declarations "")

@@ -1,0 +1,74 @@
+// The `copy` workload: the bandwidth of a device's own memory, counting bytes read and written.
+#include "core/text/parse.hpp"
+#include "workloads/copy/params.h"
+#include "workloads/copy/pattern.hpp"
+#include "workloads/streaming.hpp"
+
+namespace bench4xpu {
+namespace {
+
+/// Under weak scaling, a GPU's million jobs must fit and a CPU's hundreds must leave the cache.
+std::uint64_t default_copy_bytes(const Target& target) {
+    const DeviceInfo& device = target.device;
+    const std::uint64_t jobs =
+        target.scaling == Scaling::Weak ? 2 * device.compute_units * device.threads_per_unit : 1;
+    return round_up(ceil_div(streaming_bytes(device), jobs), 64);
+}
+
+class CopyProblem final : public Problem {
+public:
+    CopyProblem(const Arguments& arguments, const Target& target)
+        : m_type(parse_enum<Type>(arguments.at("type"), "--type")),
+          m_size(count_or(arguments, "size", default_copy_bytes(target) / size_of(m_type))),
+          m_scaling(target.scaling),
+          m_alu(target.device.alu) {}
+
+    [[nodiscard]] Fields parameters() const override {
+        return {{"type", name_of(m_type)}, {"size", m_size}};
+    }
+
+    [[nodiscard]] KernelName kernel() const override { return {"copy", {}}; }
+
+    [[nodiscard]] Recipe recipe(const Shape& shape) const override {
+        const Tensor source = tensor("source", Role::Input, shape);
+        const CopyParams params{source.bytes(), dealing_for(shape, m_alu)};
+        const double moved = 2 * static_cast<double>(params.bytes);
+        return {.tensors = {source, tensor("target", Role::Output, shape)},
+                .stages = {{"copy", moved, {{kernel(), {0, 1}, Params::of(params), shape}}}},
+                .bytes_moved = moved};
+    }
+
+    void generate(const Tensor& /*tensor*/, std::size_t /*index*/, std::uint64_t first,
+                  std::span<std::byte> into) const override {
+        write_pattern(first * size_of(m_type), into);
+    }
+
+    Verdict check(const Shape& shape, Buffers buffers) override {
+        return check_pattern(*buffers[1], tensor("target", Role::Output, shape).bytes(),
+                             shape.jobs());
+    }
+
+private:
+    [[nodiscard]] Tensor tensor(const std::string& name, Role role, const Shape& shape) const {
+        const Range share = process_share(scaled_count(m_size, m_scaling, shape, "--size"), shape);
+        return {name, m_type, {share.end - share.first}, role};
+    }
+
+    Type m_type;
+    std::uint64_t m_size;
+    Scaling m_scaling;
+    Alu m_alu;
+};
+
+}  // namespace
+
+Workload copy_workload() {
+    return {.name = "copy",
+            .summary = "memory bandwidth: one array into another, bytes read plus bytes written",
+            .rate_unit = "B/s",
+            .options = {{"type", "any; it only sets the size of an element", "fp32", split_list},
+                        {"size", "elements; by default well past the cache", {}, split_list}},
+            .create = make_problem<CopyProblem>};
+}
+
+}  // namespace bench4xpu

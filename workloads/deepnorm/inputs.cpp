@@ -1,0 +1,35 @@
+#include "workloads/deepnorm/inputs.hpp"
+
+#include "core/portable/narrow_floats.h"
+#include "core/random.hpp"
+
+namespace bench4xpu::deepnorm {
+
+float unrounded_input(const Settings& settings, Operand operand, std::uint64_t row,
+                      std::uint64_t column) {
+    const std::uint64_t index = row * settings.width + column;
+    if (settings.inputs == Case::Huawei) {
+        return static_cast<float>(index % 4096);
+    }
+    const auto noise = static_cast<float>(random_signed_unit(operand, index));
+    if (operand == kGamma || operand == kBeta) {
+        return operand == kGamma ? 1 + noise / 2 : noise;
+    }
+    // Neighbouring rows differ in both moments, so that statistics taken from the wrong one show.
+    const float deviation = 0.5F + static_cast<float>(row & 7U) / 4;
+    float mean = static_cast<float>((row * 5 + operand) & 15U) / 8 - 1;
+    if (settings.inputs == Case::Offset) {
+        mean += settings.type == Type::Fp32 ? 10'000 : settings.type == Type::Fp16 ? 250 : 30;
+    }
+    return mean + deviation * noise;
+}
+
+std::uint16_t narrow(Type type, float value) {
+    return type == Type::Fp16 ? float_to_fp16(value) : float_to_bf16(value);
+}
+
+float widen(Type type, std::uint16_t bits) {
+    return type == Type::Fp16 ? fp16_to_float(bits) : bf16_to_float(bits);
+}
+
+}  // namespace bench4xpu::deepnorm

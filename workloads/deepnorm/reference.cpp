@@ -1,0 +1,160 @@
+#include "workloads/deepnorm/reference.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "workloads/streaming.hpp"
+
+namespace bench4xpu::deepnorm {
+namespace {
+
+constexpr std::uint64_t kRecomputedElements = 1U << 19U;
+
+/// Allowed for summation in any order. It is also the bound that Huawei's sample sets.
+constexpr double kArithmeticError = 1e-5;
+
+/// A little over half a unit in the last place of y.
+double storage_error(Type type) {
+    return type == Type::Fp32 ? 0 : 1.01 * (type == Type::Fp16 ? 0x1p-11 : 0x1p-8);
+}
+
+/// Compares results one by one, and keeps the first that is out of bounds.
+class RowChecker {
+public:
+    RowChecker(const Settings& settings, Buffers buffers)
+        : m_settings(settings), m_buffers(buffers) {}
+
+    void require_written(Range rows) {
+        for (const Operand operand : {kMean, kVariance}) {
+            for_each_element<float>(*m_buffers[operand], rows, [&](std::uint64_t row, float got) {
+                if (!std::isfinite(got) && !m_mismatch) {
+                    m_mismatch = fmt::format("row {}: the {} is {}", row,
+                                             operand == kMean ? "mean" : "variance", got);
+                }
+            });
+        }
+    }
+
+    void recompute(Range rows) {
+        const std::uint64_t count = rows.end - rows.first;
+        const auto means = read_elements<float>(*m_buffers[kMean], rows.first, count);
+        const auto variances = read_elements<float>(*m_buffers[kVariance], rows.first, count);
+        std::optional<ReferenceRow> reference;
+        const auto visit = [&](std::uint64_t index, float got) {
+            const std::uint64_t row = index / m_settings.width;
+            const std::uint64_t column = index % m_settings.width;
+            if (column == 0) {
+                reference.emplace(m_settings, row);
+                compare("mean", row, means[row - rows.first], reference->mean(),
+                        reference->mean_tolerance());
+                compare("variance", row, variances[row - rows.first], reference->variance(),
+                        reference->variance_tolerance());
+            }
+            const double y = reference->y(column);
+            compare("y", index, got, y, reference->y_tolerance(column, y));
+            m_largest_error = std::max(m_largest_error, std::abs(got - y));
+            m_largest_y = std::max(m_largest_y, std::abs(y));
+        };
+        const Range elements{rows.first * m_settings.width, rows.end * m_settings.width};
+        if (m_settings.type == Type::Fp32) {
+            for_each_element<float>(*m_buffers[kY], elements, visit);
+        } else {
+            for_each_element<std::uint16_t>(*m_buffers[kY], elements, [&](auto index, auto bits) {
+                visit(index, widen(m_settings.type, bits));
+            });
+        }
+    }
+
+    [[nodiscard]] std::optional<std::string> mismatch() const { return m_mismatch; }
+    [[nodiscard]] double relative_error() const {
+        return m_largest_y > 0 ? m_largest_error / m_largest_y : m_largest_error;
+    }
+
+private:
+    void compare(std::string_view tensor, std::uint64_t index, float got, double expected,
+                 double tolerance) {
+        if (m_settings == kHuaweiSample) {
+            tolerance = kArithmeticError * std::max(1.0, std::abs(expected));
+        }
+        const bool near = std::abs(got - expected) <= tolerance;  // false for NaN
+        if (!near && !m_mismatch) {
+            m_mismatch = fmt::format("{}[{}] is {}, but should be {:.9g} within {:.2g}", tensor,
+                                     index, got, expected, tolerance);
+        }
+    }
+
+    Settings m_settings;
+    Buffers m_buffers;
+    std::optional<std::string> m_mismatch;
+    double m_largest_error = 0;
+    double m_largest_y = 0;
+};
+
+}  // namespace
+
+ReferenceRow::ReferenceRow(const Settings& settings, std::uint64_t row)
+    : m_settings(settings), m_row(row) {
+    const auto width = static_cast<double>(settings.width);
+    double largest_terms = 0;
+    for (std::uint64_t column = 0; column < settings.width; ++column) {
+        const double scaled = settings.alpha * input(kX, column);
+        const double residual = input(kGx, column);
+        m_mean += scaled + residual;
+        largest_terms = std::max(largest_terms, std::abs(scaled) + std::abs(residual));
+    }
+    m_mean /= width;
+    for (std::uint64_t column = 0; column < settings.width; ++column) {
+        const double deviation = z(column) - m_mean;
+        m_variance += deviation * deviation;
+    }
+    m_variance /= width;
+    m_scale = 1 / std::sqrt(m_variance + settings.epsilon);
+    m_z_error = 0x1p-21 * largest_terms;
+}
+
+double ReferenceRow::y(std::uint64_t column) const {
+    return input(kGamma, column) * (z(column) - m_mean) * m_scale + input(kBeta, column);
+}
+
+double ReferenceRow::mean_tolerance() const {
+    return m_z_error + kArithmeticError * std::sqrt(m_variance);
+}
+
+double ReferenceRow::variance_tolerance() const {
+    return m_z_error * (2 * std::sqrt(m_variance) + m_z_error) + kArithmeticError * m_variance;
+}
+
+double ReferenceRow::y_tolerance(std::uint64_t column, double y) const {
+    const double gain = std::abs(input(kGamma, column));
+    return gain * (2 * m_z_error * m_scale + kArithmeticError) +
+           (kArithmeticError + storage_error(m_settings.type)) * std::abs(y);
+}
+
+double ReferenceRow::input(Operand operand, std::uint64_t column) const {
+    const std::uint64_t row = operand == kGamma || operand == kBeta ? 0 : m_row;
+    const float value = unrounded_input(m_settings, operand, row, column);
+    const Type type = m_settings.type;
+    return type == Type::Fp32 ? value : widen(type, narrow(type, value));
+}
+
+double ReferenceRow::z(std::uint64_t column) const {
+    return m_settings.alpha * input(kX, column) + input(kGx, column);
+}
+
+Verdict check_rows(const Settings& settings, Range rows, std::uint64_t seed, Buffers buffers) {
+    RowChecker checker(settings, buffers);
+    checker.require_written(rows);
+    const std::vector<Range> runs = sampled_runs(rows, kRecomputedElements / settings.width, seed);
+    for (const Range& run : runs) {
+        checker.recompute(run);
+    }
+    const double coverage = coverage_of(runs, rows);
+    return {.mismatch = checker.mismatch(),
+            .method = coverage < 1 ? "sampled rows against fp64" : "all rows against fp64",
+            .coverage = coverage,
+            .outputs = {{"relative_error", checker.relative_error()}}};
+}
+
+}  // namespace bench4xpu::deepnorm

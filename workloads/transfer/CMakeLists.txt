@@ -1,0 +1,1 @@
+# No portable body: each backend's own copy call does the work.
