@@ -102,6 +102,11 @@ public:
     virtual bool offers(const std::string& kernel, Variant variant) = 0;
 
     virtual std::unique_ptr<Context> open(std::size_t device_index) = 0;
+
+    /// For timing the set-up itself: shares no state that the driver keeps between contexts.
+    virtual std::unique_ptr<Context> open_cold(std::size_t device_index) {
+        return open(device_index);
+    }
 };
 
 }  // namespace bench4xpu

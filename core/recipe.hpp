@@ -64,6 +64,7 @@ struct Recipe {
     double operations = 0;    ///< arithmetic, as the workload's definition counts it
     double bytes_moved = 0;   ///< the least traffic to and from device memory
     bool cold_cache = false;  ///< flush the cache before each stage
+    bool may_batch = true;    ///< runs too short for the timer may be timed several at once
 
     [[nodiscard]] double work() const {
         double total = 0;

@@ -73,6 +73,8 @@ public:
 struct Target {
     DeviceInfo device;
     Scaling scaling = Scaling::Strong;
+    /// The sweep's narrowest point: by default this many jobs should need no more than seconds.
+    std::uint64_t fewest_jobs = UINT64_MAX;
 };
 
 /// A Workload's `create`, for a problem whose constructor takes the same arguments.

@@ -127,6 +127,14 @@ std::vector<std::string> split_list(std::string_view text) {
     return split(text, ',');
 }
 
+std::string join(const std::vector<std::string>& pieces, std::string_view separator) {
+    std::string joined;
+    for (const std::string& piece : pieces) {
+        joined.append(&piece == pieces.data() ? "" : separator).append(piece);
+    }
+    return joined;
+}
+
 std::uint64_t parse_count(std::string_view text, std::string_view what, std::uint64_t least,
                           std::uint64_t most) {
     const auto count = read_whole_number(to_lower(trim(text)));

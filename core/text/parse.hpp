@@ -22,6 +22,9 @@ std::vector<std::string> split(std::string_view text, char separator);
 /// A comma-separated list.
 std::vector<std::string> split_list(std::string_view text);
 
+/// The pieces with `, ` between them, for messages.
+std::string join(const std::vector<std::string>& pieces, std::string_view separator = ", ");
+
 /// A whole number such as `1000`, `1e9`, `2.5M` or `64Ki` (k = 1000, Ki = 1024), read exactly.
 std::uint64_t parse_count(std::string_view text, std::string_view what, std::uint64_t least = 1,
                           std::uint64_t most = UINT64_MAX);

@@ -1,0 +1,23 @@
+// The timing loop, which Google Benchmark drives, and the rule for when to stop.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <vector>
+
+namespace bench4xpu {
+
+struct Repetitions {
+    std::optional<std::uint64_t> fixed;
+    // Otherwise: until the median's 95% interval is this narrow, or the time is up.
+    double uncertainty = 0.02;
+    double cap_s = 1;
+};
+
+/// Calls `sample`, which returns its own time, as often as `repetitions` asks. Whatever it throws
+/// comes out of here, and a time that is not a positive number is a DeviceError.
+std::vector<double> take_samples(const std::function<double()>& sample,
+                                 const Repetitions& repetitions);
+
+}  // namespace bench4xpu

@@ -1,0 +1,223 @@
+#include "core/measure/station.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <numeric>
+
+#include "core/measure/clock.hpp"
+
+namespace bench4xpu {
+namespace {
+
+/// Shorter runs are timed in batches: a GPU's events alone take some 5 us.
+constexpr double kShortestSampleSeconds = 200e-6;
+constexpr double kLargestBatch = 1000;
+constexpr double kNoisyUncertainty = 0.05;
+
+/// Notes in the point how long `step` took.
+void in_span(Point& point, const char* name, const std::function<void()>& step) {
+    const double start_s = wall_s();
+    step();
+    point.spans.push_back({name, start_s, wall_s() - start_s});
+}
+
+}  // namespace
+
+Point blank_point(const Geometry& geometry, const Shape& shape) {
+    Point point;
+    point.jobs = geometry.jobs(shape);
+    point.groups = shape.groups;
+    point.threads = shape.threads;
+    return point;
+}
+
+void record_failure(Point& point) {
+    point.status = Status::Failed;
+    try {
+        throw;
+    } catch (const Unsupported& error) {
+        point.status = Status::Unsupported;
+        point.reason = error.what();
+    } catch (const InputError& error) {  // a size that overflows in this shape alone
+        point.status = Status::Unsupported;
+        point.reason = error.what();
+    } catch (const std::bad_alloc&) {
+        point.reason = "the host ran out of memory";
+    } catch (const std::exception& error) {
+        point.reason = error.what();
+    }
+}
+
+Station::Opened::Opened(std::unique_ptr<Context> opened, Station& station)
+    : context(std::move(opened)),
+      bench(*context, station.m_device.info, station.m_problem, station.m_variant) {}
+
+Station::Station(const FoundDevice& device, Problem& problem, std::optional<Variant> variant,
+                 const Method& method)
+    : m_device(device),
+      m_problem(problem),
+      m_variant(variant.value_or(Variant::Tuned)),
+      m_may_fall_back(!variant),
+      m_method(method),
+      m_host(problem) {
+    if (method.timeout_s) {
+        m_method.repetitions.cap_s = std::min(method.repetitions.cap_s, *method.timeout_s / 2);
+    }
+}
+
+Workbench& Station::bench() {
+    if (!m_opened) {
+        m_opened.emplace(m_device.open(), *this);
+    }
+    return m_opened->bench;
+}
+
+const KernelInfo& Station::open() {
+    try {
+        return bench().kernel_info();
+    } catch (const Unsupported&) {
+        const bool has_plain = m_device.backend->offers(m_problem.kernel().base, Variant::Plain);
+        if (!m_may_fall_back || !has_plain) {
+            throw;
+        }
+    }
+    m_variant = Variant::Plain;
+    m_opened.reset();
+    return bench().kernel_info();
+}
+
+void Station::prepare(const Shape& shape) {
+    m_deadline_s = wall_s() + m_method.timeout_s.value_or(std::numeric_limits<double>::infinity());
+    bench().prepare(shape);
+}
+
+Station::Run Station::run(const Shape& shape, std::uint64_t batch) {
+    if (wall_s() > m_deadline_s) {
+        throw DeviceError(
+            fmt::format("it ran past --timeout {} s", m_method.timeout_s.value_or(0)));
+    }
+    if (m_method.timing == Timing::Kernel) {
+        bench().tensors().reset();
+        std::vector<double> stage_s = bench().run_s(batch);
+        return {std::accumulate(stage_s.begin(), stage_s.end(), 0.0), std::move(stage_s)};
+    }
+    double elapsed_s = 0;
+    if (m_method.timing == Timing::Total) {
+        m_opened.reset();
+        const double start_s = wall_s();
+        m_opened.emplace(m_device.backend->open_cold(m_device.index), *this).bench.prepare(shape);
+        elapsed_s = wall_s() - start_s;
+    }
+    bench().tensors().clear_outputs();
+    const double start_s = wall_s();
+    bench().tensors().upload(m_host);
+    bench().run_s(1, /*flush=*/false);
+    bench().tensors().download(m_host);
+    return {elapsed_s + wall_s() - start_s, {}};
+}
+
+std::optional<double> Station::trial_s(const Geometry& geometry, const Shape& shape) {
+    try {
+        geometry.require_supported(shape);
+        prepare(shape);
+        bench().tensors().reset();
+        const std::vector<double> stage_s = bench().run_s();
+        return std::accumulate(stage_s.begin(), stage_s.end(), 0.0);
+    } catch (const std::exception&) {
+        m_opened.reset();  // measuring the shape will meet the same error, and record it
+        return std::nullopt;
+    }
+}
+
+/// Returns the runs that one sample needs.
+std::uint64_t Station::warm_up(const Shape& shape) {
+    const Recipe& recipe = bench().recipe();
+    const bool may_batch =
+        m_method.timing == Timing::Kernel && recipe.may_batch && !recipe.cold_cache;
+    // A first run pays for loading code and starting threads, so a short one is timed again.
+    if (run(shape, 1).total_s > 100 * kShortestSampleSeconds || !may_batch) {
+        return 1;
+    }
+    const double run_s = std::max(run(shape, 1).total_s, kShortestSampleSeconds / kLargestBatch);
+    return std::isfinite(run_s)
+               ? static_cast<std::uint64_t>(std::ceil(kShortestSampleSeconds / run_s))
+               : 1;
+}
+
+void Station::time_point(const Shape& shape, Point& point) {
+    point.batch = warm_up(shape);
+    std::vector<std::vector<double>> stage_samples_s(bench().recipe().stages.size());
+    point.samples_s = take_samples(
+        [&] {
+            const Run sample = run(shape, point.batch);
+            for (std::size_t stage = 0; stage < sample.stage_s.size(); ++stage) {
+                stage_samples_s[stage].push_back(sample.stage_s[stage]);
+            }
+            return sample.total_s;
+        },
+        m_method.repetitions);
+    point.time = summarize(point.samples_s);
+    point.details = bench().details();
+
+    const Recipe& recipe = bench().recipe();
+    point.work = recipe.work();
+    point.operations = recipe.operations;
+    point.bytes_moved = recipe.bytes_moved;
+    if (recipe.stages.size() > 1 && m_method.timing == Timing::Kernel) {
+        for (std::size_t stage = 0; stage < recipe.stages.size(); ++stage) {
+            point.stages.push_back({recipe.stages[stage].name, recipe.stages[stage].work,
+                                    median(stage_samples_s[stage])});
+        }
+    }
+    if (point.time.uncertainty() > kNoisyUncertainty) {
+        point.warnings.emplace_back("noisy: the median is uncertain by more than 5%");
+    }
+}
+
+/// What is checked is the last timed run. A batch leaves the sum of many, so one more is run.
+void Station::check_point(const Shape& shape, Measurement& measurement) {
+    Point& point = measurement.point;
+    if (point.batch > 1) {
+        run(shape, 1);
+    }
+    Verdict verdict = bench().check();
+    point.check_method = std::move(verdict.method);
+    point.check_coverage = verdict.coverage;
+    if (verdict.mismatch) {
+        point.status = Status::Wrong;
+        point.reason = *verdict.mismatch;
+        return;
+    }
+    point.outputs = std::move(verdict.outputs);
+    point.warnings.insert(point.warnings.end(), verdict.warnings.begin(), verdict.warnings.end());
+    measurement.attachments = std::move(verdict.attachments);
+}
+
+Measurement Station::measure(const Geometry& geometry, const Shape& shape) {
+    Measurement measurement{blank_point(geometry, shape)};
+    Point& point = measurement.point;
+    try {
+        geometry.require_supported(shape);
+        in_span(point, "setup", [&] { prepare(shape); });
+        in_span(point, "copy", [&] { bench().tensors().reset(); });
+        in_span(point, "kernels", [&] { time_point(shape, point); });
+        in_span(point, "check", [&] { check_point(shape, measurement); });
+    } catch (const std::exception&) {
+        record_failure(point);
+    }
+    if (point.status == Status::Failed) {
+        m_opened.reset();
+    }
+    if (!point.ok()) {
+        point.samples_s.clear();
+        point.time = {};
+        point.stages.clear();
+        point.warnings.clear();
+    }
+    return measurement;
+}
+
+}  // namespace bench4xpu

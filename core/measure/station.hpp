@@ -1,0 +1,91 @@
+// Measures the points of one sweep: prepare, warm up, time, check. Whatever goes wrong becomes the
+// point's status, and the next point starts afresh.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "core/measure/point.hpp"
+#include "core/measure/sampler.hpp"
+#include "core/measure/workbench.hpp"
+#include "core/plugins/catalog.hpp"
+#include "core/sweep/geometry.hpp"
+
+namespace bench4xpu {
+
+enum class Timing {
+    Kernel,    ///< by the device's clock
+    Transfer,  ///< by the host's, with the copies in and out
+    Total,     ///< the same, with the context, the build and the allocation
+};
+
+constexpr Names<3> names(Timing /*unused*/) {
+    return {"kernel", "transfer", "total"};
+}
+
+struct Method {
+    Timing timing = Timing::Kernel;
+    Repetitions repetitions;
+    std::optional<double> timeout_s;  ///< of one point; seen only between runs
+};
+
+struct Measurement {
+    Point point;
+    std::vector<Attachment> attachments;
+};
+
+class Station {
+public:
+    /// With no variant named, it is `tuned` where the device has one and `plain` where not.
+    Station(const FoundDevice& device, Problem& problem, std::optional<Variant> variant,
+            const Method& method);
+
+    /// Opens the device and loads the kernel. Throws what the backend does.
+    const KernelInfo& open();
+
+    [[nodiscard]] Variant variant() const { return m_variant; }
+
+    /// The time of one run, unchecked and only good for planning. None where it cannot run.
+    std::optional<double> trial_s(const Geometry& geometry, const Shape& shape);
+
+    Measurement measure(const Geometry& geometry, const Shape& shape);
+
+private:
+    /// The members die in reverse order, as the Context contract needs.
+    struct Opened {
+        Opened(std::unique_ptr<Context> opened, Station& station);
+
+        std::unique_ptr<Context> context;
+        Workbench bench;
+    };
+
+    struct Run {
+        double total_s = 0;
+        std::vector<double> stage_s;
+    };
+
+    Workbench& bench();
+    void prepare(const Shape& shape);
+    Run run(const Shape& shape, std::uint64_t batch);
+    std::uint64_t warm_up(const Shape& shape);
+    void time_point(const Shape& shape, Point& point);
+    void check_point(const Shape& shape, Measurement& measurement);
+
+    const FoundDevice& m_device;
+    Problem& m_problem;
+    Variant m_variant;
+    bool m_may_fall_back;
+    Method m_method;
+    double m_deadline_s = 0;
+    HostImages m_host;
+    std::optional<Opened> m_opened;
+};
+
+/// A point with this shape that has not been measured.
+Point blank_point(const Geometry& geometry, const Shape& shape);
+
+/// Call it in a catch block: the point takes its status and reason from the exception.
+void record_failure(Point& point);
+
+}  // namespace bench4xpu

@@ -1,0 +1,61 @@
+// One problem on one opened device: prepares a shape, runs it, and has the result checked.
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "core/measure/tensors.hpp"
+#include "core/workload.hpp"
+
+namespace bench4xpu {
+
+/// The context, the device and the problem must outlive it.
+class Workbench {
+public:
+    Workbench(Context& context, const DeviceInfo& device, Problem& problem, Variant variant);
+
+    /// Of the problem's leading kernel.
+    const KernelInfo& kernel_info();
+
+    /// Allocates and binds. Buffers and inputs that the last shape also had are kept.
+    void prepare(const Shape& shape);
+
+    [[nodiscard]] const Recipe& recipe() const { return m_recipe; }
+    DeviceTensors& tensors() { return m_tensors; }
+
+    /// Puts a stage's launches on the queue, for a caller that does its own timing.
+    void enqueue(std::size_t stage) const { m_stages.at(stage).enqueue(); }
+
+    /// Runs each stage `batch` times over, and gives the seconds of one run of each by the device's
+    /// clock. It resets nothing. Without `flush`, the cache stays warm whatever the recipe says.
+    std::vector<double> run_s(std::uint64_t batch = 1, bool flush = true);
+
+    /// Valid after `tensors().reset()` and one run.
+    Verdict check();
+
+    [[nodiscard]] Fields details() const;
+
+private:
+    struct BoundStage {
+        std::vector<Task> tasks;
+        std::function<void()> graph;
+
+        void enqueue() const;
+        void call(std::function<void()> Task::*hook) const;
+    };
+
+    const Kernel& kernel(const KernelName& name);
+    BoundStage bind(const Stage& stage);
+
+    Context& m_context;
+    Problem& m_problem;
+    Variant m_variant;
+    std::map<std::string, Kernel> m_kernels;
+    DeviceTensors m_tensors;
+    Shape m_shape;
+    Recipe m_recipe;
+    std::vector<BoundStage> m_stages;
+};
+
+}  // namespace bench4xpu

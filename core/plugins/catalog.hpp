@@ -1,0 +1,67 @@
+// The backends that this installation has, and their devices. A driver is started only when its
+// devices are asked for, and a backend that cannot load is kept with the reason.
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/plugin.hpp"
+
+namespace bench4xpu {
+
+/// Valid for as long as its Catalog.
+struct FoundDevice {
+    Backend* backend = nullptr;
+    std::size_t index = 0;
+    DeviceInfo info;
+
+    [[nodiscard]] std::unique_ptr<Context> open() const { return backend->open(index); }
+};
+
+struct UnavailableBackend {
+    std::string backend;
+    std::string reason;
+};
+
+/// `../lib/bench4xpu` from the real executable.
+std::filesystem::path own_plugin_folder();
+
+/// Those in BENCH4XPU_PLUGIN_PATH, then our own. Never the current folder.
+std::vector<std::filesystem::path> plugin_folders();
+
+class Catalog {
+public:
+    /// Where two folders hold the same name, the earlier one counts.
+    explicit Catalog(const std::vector<std::filesystem::path>& folders = plugin_folders());
+
+    [[nodiscard]] std::vector<std::string> backends() const;
+
+    /// See Plugin::native_to.
+    std::optional<Alu> native_to(const std::string& backend);
+
+    const std::vector<FoundDevice>& devices(const std::string& backend);
+    std::vector<FoundDevice> devices();
+    std::vector<UnavailableBackend> unavailable();
+
+    /// Null where the module did not load. It may well have no device.
+    Backend* backend(const std::string& name);
+
+private:
+    struct Module {
+        std::filesystem::path file;
+        std::string failure;
+        const Plugin* plugin = nullptr;
+        std::unique_ptr<Backend> backend;
+        std::optional<std::vector<FoundDevice>> devices;
+    };
+
+    Module& loaded(const std::string& name);
+
+    std::map<std::string, Module> m_modules;
+};
+
+}  // namespace bench4xpu

@@ -1,0 +1,47 @@
+// How a number of jobs becomes a launch shape, for one kernel on one device.
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "core/backend.hpp"
+
+namespace bench4xpu {
+
+enum class Para { Blocks, Threads, Hybrid };
+
+constexpr Names<3> names(Para /*unused*/) {
+    return {"Blocks", "Threads", "Hybrid"};
+}
+
+/// Bench4GPU's BestThreadsNumber: prime factors, from the small and the large end in turn, are
+/// multiplied until the product passes the square root of `jobs`, or 512.
+std::uint64_t best_threads_number(std::uint64_t jobs);
+
+struct Geometry {
+    DeviceInfo device;
+    KernelInfo kernel;
+    JobMeaning meaning = JobMeaning::Thread;
+    Para para = Para::Hybrid;
+
+    [[nodiscard]] Shape shape(std::uint64_t jobs) const;
+    [[nodiscard]] std::uint64_t jobs(const Shape& shape) const;
+
+    /// Throws Unsupported for a shape past a limit: none is ever clamped.
+    void require_supported(const Shape& shape) const;
+
+    /// The most jobs that all advance at once. Past it, they queue or share lanes.
+    [[nodiscard]] std::uint64_t width() const;
+
+    /// The jobs that keep the device, or as much of it as this style reaches, busy.
+    [[nodiscard]] std::uint64_t filling_jobs() const;
+
+    /// Doubling from 1 to past `filling_jobs`, with the counts that fit the units exactly.
+    [[nodiscard]] std::vector<std::uint64_t> default_jobs() const;
+
+    [[nodiscard]] std::uint64_t lanes() const {
+        return kernel.lanes.value_or(device.lanes_per_unit);
+    }
+};
+
+}  // namespace bench4xpu
