@@ -1,0 +1,1 @@
+bench4xpu_suite(workloads bench4xpu_workloads)
