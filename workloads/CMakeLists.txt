@@ -1,6 +1,8 @@
 # A workload is a folder NAME that defines `Workload NAME_workload()`, and its line in this list.
 set(workloads
   pi
+  splutter
+  metropolis
   gemm
   ceil
   deepnorm

@@ -53,6 +53,13 @@ using std::sqrt;
 
 #endif
 
+/// Before a short loop whose count is a constant: write it out in full.
+#if defined(__OPENCL_VERSION__) || defined(__CUDACC__) || defined(__clang__)
+#define B4X_UNROLL _Pragma("unroll")
+#else
+#define B4X_UNROLL _Pragma("GCC unroll 32")
+#endif
+
 B4X_NAMESPACE_BEGIN
 
 /// A kernel's first argument. Read it through the three functions below.
