@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <array>
 
-#include "core/errors.hpp"
 #include "core/text/parse.hpp"
 #include "results/export/exports.hpp"
 #include "results/npz/record_npz.hpp"
 #include "results/record_json.hpp"
+#include "results/report/report.hpp"
 
 namespace bench4xpu {
 
@@ -46,6 +46,7 @@ std::vector<OutputFile> render(const Record& record, Format format,
         files.push_back({with_suffix(base, suffix_of(format)), std::move(bytes)});
         return files;
     };
+    const std::array named{NamedRecord{"", record}};
     switch (format) {
         case Format::Json:
             return one_file(record_to_json(record));
@@ -60,10 +61,11 @@ std::vector<OutputFile> render(const Record& record, Format format,
         case Format::Legacy:
             return legacy_files(record, base.parent_path());
         case Format::Html:
+            return one_file(report_html(named));
         case Format::Svg:
-            break;
+            return report_svgs(named, base);
     }
-    throw OutputError("no writer for " + name_of(format));
+    return {};
 }
 
 }  // namespace bench4xpu

@@ -1,0 +1,125 @@
+#include <fmt/format.h>
+
+#include <array>
+
+#include "results/report/figures.hpp"
+#include "results/report/markup.hpp"
+#include "results/report/sections.hpp"
+#include "results/units.hpp"
+
+namespace bench4xpu::report {
+namespace {
+
+struct PointTally {
+    std::array<std::size_t, 4> by_status{};
+    std::size_t checked = 0;
+    std::size_t warned = 0;
+    bool emulated = false;
+
+    [[nodiscard]] std::size_t of(Status status) const {
+        return by_status.at(static_cast<std::size_t>(status));
+    }
+};
+
+PointTally tally_points(std::span<const Group> groups) {
+    PointTally tally;
+    for (const Group& group : groups) {
+        tally.emulated = tally.emulated || group.first().device.emulated;
+        for (const Entry& entry : group.entries) {
+            for (const Point& point : entry.sweep->points) {
+                ++tally.by_status.at(static_cast<std::size_t>(point.status));
+                tally.checked += point.ok() && point.check_coverage > 0 ? 1 : 0;
+                tally.warned += point.warnings.empty() ? 0 : 1;
+            }
+        }
+    }
+    return tally;
+}
+
+std::string trust_html(std::span<const NamedRecord> records, std::span<const Group> groups) {
+    const PointTally tally = tally_points(groups);
+    const std::size_t bad = tally.of(Status::Failed) + tally.of(Status::Wrong);
+    const std::size_t unchecked = tally.of(Status::Ok) - tally.checked;
+    std::vector<std::string> sentences;
+    const auto say = [&](std::size_t count, std::string_view predicate) {
+        if (count > 0) {
+            sentences.push_back(fmt::format("{} {}.", counted(count, "point"), predicate));
+        }
+    };
+    say(tally.of(Status::Wrong), "gave a wrong result");
+    say(tally.of(Status::Failed), "failed");
+    if (bad > 0) {
+        sentences.emplace_back("No time of a wrong or failed point is shown or fitted.");
+    }
+    say(tally.checked, "passed the check against a reference");
+    say(unchecked, "came with no check");
+    say(tally.of(Status::Unsupported), "could not run on the device");
+    say(tally.warned, "raised a warning");
+    if (sentences.empty()) {
+        sentences.emplace_back("No point was measured.");
+    }
+    bool doubtful = tally.emulated || tally.checked == 0 || unchecked > 0 || tally.warned > 0;
+    for (const NamedRecord& named : records) {
+        if (!named.record.complete) {
+            doubtful = true;
+            sentences.push_back(
+                fmt::format("{} is incomplete: its run was stopped, or is still going.",
+                            records.size() > 1 ? named.name : "The record"));
+        }
+    }
+    if (tally.emulated) {
+        sentences.emplace_back("Emulated times say nothing about a device, and are never ranked.");
+    }
+    const bool listed = bad + tally.of(Status::Unsupported) + tally.warned > 0;
+    return element("p",
+                   escape(fmt::format("{}", fmt::join(sentences, " "))) +
+                       (listed ? R"( <a href="#problems">See which.</a>)" : ""),
+                   bad > 0    ? "trust bad"
+                   : doubtful ? "trust doubtful"
+                              : "trust good");
+}
+
+std::string ranking_sentence(const std::vector<const Entry*>& ranked) {
+    const Entry& fastest = *ranked.front();
+    const auto against = [&](const Entry& other) {
+        const double ratio = fastest.peak_rate() / other.peak_rate();
+        const double noise = fastest.peak()->time.uncertainty() + other.peak()->time.uncertainty();
+        return ratio - 1 <= noise ? fmt::format("level, within the intervals, with {}", other.label)
+               : ratio < 1.1 ? fmt::format("{} above {}", format_percent(ratio - 1), other.label)
+                             : fmt::format("{} times {}", format_number(ratio, 3), other.label);
+    };
+    std::string sentence =
+        fmt::format("The highest rate of {} sweeps is that of {}: {}", format_count(ranked.size()),
+                    fastest.label, against(*ranked[1]));
+    if (ranked.size() > 2) {
+        sentence += fmt::format(", and {}, the slowest", against(*ranked.back()));
+    }
+    return sentence + '.';
+}
+
+std::string finding_html(const Group& group, std::size_t index) {
+    const std::vector<const Entry*> ranked = group.ranking();
+    const Entry& leader = ranked.empty() ? group.entries.front() : *ranked.front();
+    std::vector<std::string> sentences = leader.analysis.conclusion;
+    if (ranked.size() > 1) {
+        sentences.insert(sentences.begin(), ranking_sentence(ranked));
+    }
+    const std::string link =
+        fmt::format(R"(<a href="#{}">{}</a>)", group_anchor(index), escape(subject_of(group)));
+    const std::string headline =
+        ranked.empty() ? "" : format_rate(leader.peak_rate(), leader.sweep->rate_unit);
+    return element("article", element("h3", link) + element("p", escape(headline), "headline") +
+                                  bullet_list(sentences));
+}
+
+}  // namespace
+
+std::string conclusions_html(std::span<const NamedRecord> records, std::span<const Group> groups) {
+    std::string findings;
+    for (std::size_t index = 0; index < groups.size(); ++index) {
+        findings += finding_html(groups[index], index);
+    }
+    return trust_html(records, groups) + element("div", findings, "findings");
+}
+
+}  // namespace bench4xpu::report

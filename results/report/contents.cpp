@@ -1,0 +1,84 @@
+#include "results/report/contents.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+
+#include "results/export/field_text.hpp"
+#include "results/sweep_text.hpp"
+
+namespace bench4xpu::report {
+namespace {
+
+std::string group_title(const Sweep& sweep) {
+    return (sweep.workload.empty() ? "data" : sweep.workload) +
+           (sweep.scaling == "weak" ? ", weak scaling" : "") +
+           (sweep.axis == "ranks" ? ", over ranks" : "") +
+           (sweep.device.emulated ? " [emulated]" : "");
+}
+
+std::vector<std::string> labels_across(std::span<const NamedRecord> records) {
+    Record outline;
+    for (const NamedRecord& named : records) {
+        for (const Sweep& sweep : named.record.sweeps) {
+            outline.sweeps.push_back(sweep);
+            outline.sweeps.back().points = std::vector<Point>();
+        }
+    }
+    return sweep_labels(outline);
+}
+
+}  // namespace
+
+std::string Entry::device_name() const {
+    return sweep->device.name.empty() ? sweep->device.id : sweep->device.name;
+}
+
+std::span<const Entry> Group::detailed() const {
+    return std::span(entries).first(std::min(entries.size(), kMostSweepsDetailed));
+}
+
+std::vector<const Entry*> Group::ranking() const {
+    std::vector<const Entry*> ranked;
+    for (const Entry& entry : entries) {
+        if (entry.analysis.peak && !entry.sweep->device.emulated) {
+            ranked.push_back(&entry);
+        }
+    }
+    std::sort(ranked.begin(), ranked.end(), [](const Entry* a, const Entry* b) {
+        return a->peak_rate() != b->peak_rate() ? a->peak_rate() > b->peak_rate() : a < b;
+    });
+    return ranked;
+}
+
+std::vector<Group> group_sweeps(std::span<const NamedRecord> records) {
+    const std::vector<std::string> labels = labels_across(records);
+    auto label = labels.begin();
+    std::vector<Group> groups;
+    std::map<std::string, std::size_t> positions;
+    for (const NamedRecord& named : records) {
+        const std::string host = exact_text(named.record.environment, "host");
+        for (const Sweep& sweep : named.record.sweeps) {
+            const std::string title = group_title(sweep);
+            const auto [position, is_new] =
+                positions.emplace(title + '\n' + sweep.rate_unit, groups.size());
+            if (is_new) {
+                groups.push_back({title, {}});
+            }
+            std::vector<Entry>& entries = groups[position->second].entries;
+            entries.push_back({&sweep, host, records.size() > 1 ? named.name : "", *label++,
+                               analyse(sweep), Pen::nth(entries.size())});
+        }
+    }
+    for (Group& group : groups) {
+        const std::string first_source = group.entries.front().source;
+        const bool mixed = group.entries.back().source != first_source;
+        for (Entry& entry : group.entries) {
+            entry.label += mixed ? fmt::format(" ({})", entry.source) : "";
+        }
+    }
+    return groups;
+}
+
+}  // namespace bench4xpu::report

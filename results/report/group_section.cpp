@@ -1,0 +1,174 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "results/report/figures.hpp"
+#include "results/report/markup.hpp"
+#include "results/report/sections.hpp"
+#include "results/sweep_text.hpp"
+#include "results/units.hpp"
+
+namespace bench4xpu::report {
+namespace {
+
+constexpr std::size_t kMostTableRows = 200;
+
+using TableRows = std::vector<std::vector<std::string>>;
+
+std::string rows_left_out(std::size_t shown, std::size_t all, std::string_view noun) {
+    return shown == all ? ""
+                        : element("p",
+                                  fmt::format("{} of {} are listed; <code>bench4xpu export "
+                                              "--format csv</code> gives them all.",
+                                              shown, counted(all, noun)),
+                                  "note");
+}
+
+std::vector<std::string> peak_row(const Entry& entry, bool has_pen) {
+    std::vector<std::string> row{
+        element("span", (has_pen ? entry.pen.swatch() : "") + element("span", escape(entry.label)),
+                "keyed")};
+    const Analysis& analysis = entry.analysis;
+    if (!analysis.peak) {
+        row.emplace_back("no ok point");
+        return row;
+    }
+    const fit::Fit* best = analysis.best_fit();
+    row.insert(
+        row.end(),
+        {escape(format_rate(entry.peak_rate(), entry.sweep->rate_unit)),
+         format_seconds(entry.peak()->time.median_s),
+         entry.sweep->job_meaning == "whole_device" ? "all" : format_jobs(analysis.peak->jobs),
+         analysis.saturation_jobs ? format_jobs(*analysis.saturation_jobs) : "",
+         analysis.serial_fraction ? format_percent(analysis.serial_fraction->value) : "",
+         best != nullptr ? name_of(best->model()) : "", escape(entry.device_name())});
+    return row;
+}
+
+/// Of very many sweeps, it lists the fastest and the slowest.
+std::string peaks_table(const Group& group) {
+    TableRows rows;
+    std::vector<const Entry*> ranked = group.ranking();
+    if (ranked.size() > kMostTableRows) {
+        ranked.erase(ranked.begin() + kMostTableRows / 8, ranked.end() - kMostTableRows / 8);
+        for (const Entry* entry : ranked) {
+            rows.push_back(peak_row(*entry, false));
+        }
+    } else {
+        for (const Entry& entry :
+             std::span(group.entries).first(std::min(group.entries.size(), kMostTableRows))) {
+            rows.push_back(
+                peak_row(entry, group.entries.size() > 1 && rows.size() < kMostSweepsDetailed));
+        }
+    }
+    if (subject_of(group) != group.title) {
+        for (auto& row : rows) {
+            row.resize(7);  // the heading names the device
+        }
+    }
+    return table({"Sweep", ">Peak rate", ">Time", ">At", ">Saturates at", ">Serial", "Best law",
+                  "Device"},
+                 rows) +
+           rows_left_out(rows.size(), group.entries.size(), "sweep");
+}
+
+std::string laws_html(const Analysis& analysis) {
+    TableRows rows;
+    for (const fit::Fit& law : analysis.fits) {
+        const std::string name = name_of(law.model());
+        rows.push_back({&law == analysis.best_fit() ? element("b", name + "&nbsp;(best)") : name,
+                        fmt::format("{:.1f}%", 100 * law.relative_error),
+                        fmt::format("{:.4f}", law.r2), element("code", escape(law_text(law)))});
+    }
+    return table({"Law", ">Error", ">R²", "Fitted curve"}, rows);
+}
+
+std::string points_html(const Entry& entry) {
+    const Sweep& sweep = *entry.sweep;
+    const std::size_t stride = sweep.points.size() / kMostTableRows + 1;
+    TableRows rows;
+    for (std::size_t index = 0; index < sweep.points.size(); index += stride) {
+        const Point& point = sweep.points[index];
+        const bool shaped = !sweep.para.empty() && sweep.job_meaning == "thread";
+        rows.push_back({format_jobs(axis_value(point)),
+                        shaped ? fmt::format("{} x {}", point.groups, point.threads) : "",
+                        element("span", name_of(point.status), name_of(point.status))});
+        if (point.ok()) {
+            const ScalingPoint scaled = entry.analysis.scale(sweep, index);
+            rows.back().insert(
+                rows.back().end(),
+                {format_seconds(point.time.median_s),
+                 point.samples_s.size() > 1
+                     ? fmt::format("±{:.1f}%", 100 * point.time.uncertainty())
+                     : "",
+                 format_count(point.samples_s.size()),
+                 escape(format_rate(scaled.rate, sweep.rate_unit)),
+                 entry.scales() ? format_number(scaled.speedup, 3) : "",
+                 entry.scales() ? format_percent(scaled.efficiency) : "",
+                 point.check_coverage > 0 ? format_percent(point.check_coverage) : ""});
+        }
+    }
+    return element(
+        "details",
+        element("summary", counted(sweep.points.size(), "point")) +
+            table({sweep.axis == "ranks" ? ">Ranks" : ">Jobs", ">Shape", "Status", ">Median",
+                   ">95% interval", ">Samples", ">Rate", ">Speed-up", ">Efficiency", ">Checked"},
+                  rows) +
+            rows_left_out(rows.size(), sweep.points.size(), "point"),
+        "points");
+}
+
+std::string sweep_html(const Entry& entry, bool alone) {
+    const Sweep& sweep = *entry.sweep;
+    Fields setup{{"device", sweep.device.id}, {"variant", sweep.variant},
+                 {"para", sweep.para},        {"a job is", sweep.job_meaning},
+                 {"scaling", sweep.scaling},  {"timing", sweep.timing}};
+    setup.insert(setup.end(), sweep.parameters.begin(), sweep.parameters.end());
+    std::string facts = element("div", element("h4", "Set-up") + fields_html(setup));
+    if (const Point* peak = entry.peak()) {
+        Fields found{{"check", peak->check_method}};
+        found.insert(found.end(), peak->outputs.begin(), peak->outputs.end());
+        found.insert(found.end(), peak->details.begin(), peak->details.end());
+        const std::string list = fields_html(found);
+        facts += list.empty() ? "" : element("div", element("h4", "At the peak") + list);
+    }
+    std::vector<std::string> notes = alone ? std::vector<std::string>() : entry.analysis.conclusion;
+    notes.insert(notes.end(), entry.analysis.notes.begin(), entry.analysis.notes.end());
+    notes.insert(notes.end(), sweep.notes.begin(), sweep.notes.end());
+    return fmt::format(
+        "<details class=\"sweep\"{}>{}{}{}{}{}</details>\n", alone && entry.scales() ? " open" : "",
+        element("summary", escape(alone ? "Details" : entry.label)), laws_html(entry.analysis),
+        bullet_list(notes), element("div", facts, "columns"), points_html(entry));
+}
+
+}  // namespace
+
+std::string group_html(const Group& group) {
+    std::string html = peaks_table(group);
+    const auto add = [&](const std::vector<FigureSet>& sets) {
+        for (const FigureSet& set : sets) {
+            html += to_html(set);
+        }
+    };
+    add(ising_figures(group, kPageSize));
+    add({heat_maps(group, kPageSize)});
+    const std::vector<FigureSet> scaling = scaling_figures(group, kPageSize);
+    const bool crowded = group.entries.size() > kMostSweepsDetailed;
+    if (crowded || (scaling.empty() && group.ranking().size() > 1)) {
+        add({peak_figures(group, kPageSize)});
+    }
+    add(scaling);
+    add(stage_figures(group, kPageSize));
+    for (const Entry& entry : group.detailed()) {
+        html += sweep_html(entry, group.entries.size() == 1);
+    }
+    if (crowded) {
+        html += element("p",
+                        fmt::format("Curves and details are given for the first {} sweeps.",
+                                    kMostSweepsDetailed),
+                        "note");
+    }
+    return html;
+}
+
+}  // namespace bench4xpu::report

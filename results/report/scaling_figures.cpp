@@ -1,0 +1,226 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "results/report/chart.hpp"
+#include "results/report/figures.hpp"
+
+namespace bench4xpu::report {
+namespace {
+
+using Overlay = std::span<const Entry* const>;
+
+/// A series for each sweep. `datum_of` turns a point of the curve into its y and interval.
+Chart overlay_chart(Overlay entries, Axis y, Line line,
+                    Datum (*datum_of)(const ScalingPoint&, const Summary&)) {
+    Chart chart{
+        {entries.front()->sweep->axis == "ranks" ? "ranks" : "jobs", Unit::Jobs}, std::move(y), {}};
+    for (const Entry* entry : entries) {
+        Series series{entry->label, entry->pen.with(line), {}};
+        for (const ScalingPoint& point : entry->analysis.curve) {
+            series.data.push_back(datum_of(point, entry->sweep->points[point.index].time));
+            chart.x.include(point.jobs);
+        }
+        chart.series.push_back(std::move(series));
+    }
+    return chart;
+}
+
+/// For a quantity that is inversely proportional to the time.
+Datum inverse_datum(double jobs, double value, const Summary& time) {
+    return {jobs, value, value * time.median_s / time.high_s, value * time.median_s / time.low_s};
+}
+
+Series level_guide(const Chart& chart, double y) {
+    return {"", Pen(), {{chart.x.low / 100, y}, {chart.x.high * 100, y}}, true};
+}
+
+struct DrawnLaw {
+    const Entry* entry;
+    const fit::Fit* law;
+    Pen pen;
+    bool best;
+};
+
+/// Every law of a lone sweep; otherwise the best law of each, in its sweep's colour.
+std::vector<DrawnLaw> laws_to_draw(Overlay entries) {
+    std::vector<DrawnLaw> laws;
+    for (const Entry* entry : entries) {
+        if (entry->analysis.best) {
+            laws.push_back({entry, entry->analysis.best_fit(), entry->pen, true});
+        }
+        for (const fit::Fit& law : entry->analysis.fits) {
+            if (entries.size() == 1 && &law != entry->analysis.best_fit()) {
+                laws.push_back({entry, &law, Pen::nth(laws.size()), false});
+            }
+        }
+    }
+    return laws;
+}
+
+std::vector<Datum> law_curve(const DrawnLaw& drawn) {
+    constexpr int kSteps = 48;
+    const fit::Fit& law = *drawn.law;
+    std::vector<Datum> data;
+    if (law.model() == fit::Model::Waves) {
+        // Between the measured counts its saw teeth would hide the points.
+        for (const ScalingPoint& point : drawn.entry->analysis.curve) {
+            data.push_back({point.jobs, law.curve.time_s(point.jobs)});
+        }
+        return data;
+    }
+    for (int step = 0; step <= kSteps; ++step) {
+        const double jobs =
+            law.jobs.low * std::pow(law.jobs.high / law.jobs.low, 1.0 * step / kSteps);
+        data.push_back({jobs, law.curve.time_s(jobs)});
+    }
+    return data;
+}
+
+std::string law_label(const DrawnLaw& drawn) {
+    return name_of(drawn.law->model()) + (drawn.best ? " (best)" : "");
+}
+
+Figure time_figure(Overlay entries, Size size) {
+    const std::vector<DrawnLaw> laws = laws_to_draw(entries);
+    Chart chart = overlay_chart(
+        entries, {"median time", Unit::Seconds}, laws.empty() ? Line::Solid : Line::None,
+        [](const ScalingPoint& point, const Summary& time) {
+            return Datum{point.jobs, time.median_s, time.low_s, time.high_s};
+        });
+    Figure figure{"time", "Time", "Medians with their 95% intervals.", size};
+    for (const DrawnLaw& drawn : laws) {
+        const Pen pen = drawn.pen.only(drawn.best ? Line::Dashed : Line::Dotted);
+        chart.series.push_back({"", pen, law_curve(drawn), true});
+        figure.legend.push_back(
+            {entries.size() == 1 ? law_label(drawn) : name_of(drawn.law->model()), pen});
+    }
+    if (!laws.empty()) {
+        figure.caption = entries.size() == 1 ? "Medians, 95% intervals and the fitted laws."
+                                             : "Medians, 95% intervals and each best law.";
+    }
+    figure.drawing = draw_chart(std::move(chart), size);
+    return figure;
+}
+
+Figure rate_figure(Overlay entries, Size size) {
+    Chart chart = overlay_chart(entries, {entries.front()->sweep->rate_unit, Unit::Prefixed},
+                                Line::Solid, [](const ScalingPoint& point, const Summary& time) {
+                                    return inverse_datum(point.jobs, point.rate, time);
+                                });
+    return {"rate", "Rate", "Work done per second; higher is better.", size,
+            draw_chart(std::move(chart), size)};
+}
+
+Figure speedup_figure(Overlay entries, Size size) {
+    Chart chart = overlay_chart(entries, {"speed-up", Unit::Prefixed}, Line::Solid,
+                                [](const ScalingPoint& point, const Summary& time) {
+                                    return inverse_datum(point.jobs, point.speedup, time);
+                                });
+    std::vector<double> baselines;
+    for (const Entry* entry : entries) {
+        const double baseline = entry->analysis.curve.front().jobs;
+        if (std::count(baselines.begin(), baselines.end(), baseline) == 0) {
+            baselines.push_back(baseline);
+            chart.series.push_back(
+                {"", Pen(), {{baseline, 1}, {chart.x.high, chart.x.high / baseline}}, true});
+        }
+    }
+    return {"speedup",
+            "Speed-up",
+            "The rate over that of the sweep's first point.",
+            size,
+            draw_chart(std::move(chart), size),
+            {{"ideal", Pen()}}};
+}
+
+Figure efficiency_figure(Overlay entries, Size size) {
+    Chart chart = overlay_chart(entries, {"efficiency", Unit::Percent}, Line::Solid,
+                                [](const ScalingPoint& point, const Summary& time) {
+                                    return inverse_datum(point.jobs, point.efficiency, time);
+                                });
+    chart.series.push_back(level_guide(chart, 1));
+    return {"efficiency", "Efficiency", "Speed-up as a share of the ideal.", size,
+            draw_chart(std::move(chart), size)};
+}
+
+Figure residual_figure(Overlay entries, Size size) {
+    Chart chart{{entries.front()->sweep->axis == "ranks" ? "ranks" : "jobs", Unit::Jobs},
+                {"measured / fitted time − 1", Unit::Percent, false, -0.02, 0.02},
+                {}};
+    Figure figure{"residuals", "Residuals", "A pattern is something that the law misses.", size};
+    for (const DrawnLaw& drawn : laws_to_draw(entries)) {
+        const Pen pen = drawn.best ? drawn.pen : drawn.pen.only(Line::Dotted);
+        Series series{drawn.entry->label, pen, {}, !drawn.best};
+        for (const ScalingPoint& point : drawn.entry->analysis.curve) {
+            const double measured_s = drawn.entry->sweep->points[point.index].time.median_s;
+            series.data.push_back(
+                {point.jobs, measured_s / drawn.law->curve.time_s(point.jobs) - 1});
+            chart.x.include(point.jobs);
+        }
+        chart.series.push_back(std::move(series));
+        if (entries.size() == 1) {
+            figure.legend.push_back({law_label(drawn), pen});
+        }
+    }
+    chart.series.push_back(level_guide(chart, 0));
+    chart.series.back().pen.line = Line::Solid;
+    figure.drawing = draw_chart(std::move(chart), size);
+    return figure;
+}
+
+/// A single sample has no interval, which is not the same as a narrow one.
+void add_uncertainty_figure(Overlay entries, Size size, std::vector<Figure>& figures) {
+    Chart chart = overlay_chart(
+        entries, {"share of the median", Unit::Percent, false, 0, 0.025}, Line::Solid,
+        [](const ScalingPoint& point, const Summary& time) {
+            return Datum{point.jobs, time.low_s < time.high_s ? time.uncertainty() : std::nan("")};
+        });
+    const auto has_interval = [](const Series& series) {
+        return std::any_of(series.data.begin(), series.data.end(),
+                           [](const Datum& datum) { return datum.y > 0; });
+    };
+    if (std::any_of(chart.series.begin(), chart.series.end(), has_interval)) {
+        figures.push_back({"uncertainty", "Uncertainty", "How far each 95% interval reaches.", size,
+                           draw_chart(std::move(chart), size)});
+    }
+}
+
+}  // namespace
+
+std::vector<FigureSet> scaling_figures(const Group& group, Size size) {
+    std::vector<const Entry*> scaling;
+    for (const Entry& entry : group.entries) {
+        if (entry.scales() && scaling.size() < kMostSweepsDetailed) {
+            scaling.push_back(&entry);
+        }
+    }
+    std::vector<FigureSet> sets;
+    for (Overlay rest = scaling; !rest.empty();) {
+        // Nine sweeps make plots of five and four, not of eight and one.
+        const std::size_t plots = (rest.size() + kSweepsPerPlot - 1) / kSweepsPerPlot;
+        const Overlay entries = rest.first((rest.size() + plots - 1) / plots);
+        rest = rest.subspan(entries.size());
+
+        FigureSet set{subject_of(group), {}, {}};
+        bool fitted = false;
+        for (const Entry* entry : entries) {
+            fitted = fitted || entry->analysis.best.has_value();
+            if (group.entries.size() > 1) {
+                set.legend.push_back({entry->label, entry->pen});
+            }
+        }
+        for (const auto draw : {time_figure, speedup_figure, efficiency_figure, rate_figure}) {
+            set.figures.push_back(draw(entries, size));
+        }
+        if (fitted) {
+            set.figures.push_back(residual_figure(entries, size));
+        }
+        add_uncertainty_figure(entries, size, set.figures);
+        sets.push_back(std::move(set));
+    }
+    return sets;
+}
+
+}  // namespace bench4xpu::report
