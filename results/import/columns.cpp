@@ -1,0 +1,246 @@
+#include "results/import/columns.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+#include "core/errors.hpp"
+#include "core/text/parse.hpp"
+#include "results/import/titles.hpp"
+
+namespace bench4xpu {
+namespace {
+
+using Columns = std::vector<std::size_t>;
+
+constexpr std::size_t kMostTableColumns = 1000;
+
+/// In most rows: a damaged cell is for the reader to refuse by its line.
+bool holds_numbers(const Table& table, std::size_t column) {
+    std::size_t numbers = 0;
+    for (const TableRow& row : table.rows) {
+        const std::string_view cell = row.cell(column);
+        const bool has_unit = seconds_in(cell.substr(cell.find_last_of("0123456789 ") + 1)) ||
+                              cell.ends_with('k') || cell.ends_with('K');
+        numbers += is_number(cell) || (has_unit && is_number(cell.substr(0, 1))) ? 1 : 0;
+    }
+    return 2 * numbers >= table.rows.size();
+}
+
+class ColumnChooser {
+public:
+    explicit ColumnChooser(const Table& table) : m_table(table) {
+        std::size_t count = table.header.size();
+        for (const TableRow& row : table.rows) {
+            count = std::max(count, row.cells.size());
+        }
+        if (count > kMostTableColumns) {
+            throw InputError(fmt::format("{} is too large: the limit is {} columns", table.source,
+                                         kMostTableColumns));
+        }
+        for (std::size_t column = 0; column < count; ++column) {
+            m_meanings.push_back(read_title(title_of(table, column)));
+            // Beside titled columns, an untitled one is a row index, as pandas and R write it.
+            const bool index = !table.header.empty() && title_of(table, column).empty();
+            if (!index && holds_numbers(table, column)) {
+                m_free.push_back(column);
+            }
+        }
+    }
+
+    /// The columns that an option names. A title may hold a comma, so the whole is tried first.
+    Columns named(const std::string& list, std::string_view option) {
+        Columns columns;
+        for (const std::string& name :
+             m_table.column({list}) ? std::vector{list} : split_list(list)) {
+            columns.push_back(take(find(name, option)));
+        }
+        return columns;
+    }
+
+    std::size_t jobs() {
+        const Columns best = highest(&TitleMeaning::jobs_rank);
+        Columns varying = best;
+        std::erase_if(varying, [&](std::size_t column) { return !varies(column); });
+        if (varying.size() == 1 || best.size() == 1) {
+            return take(varying.size() == 1 ? varying[0] : best[0]);
+        }
+        if (best.empty() && !m_free.empty() && m_free.size() <= 2) {
+            // The first, unless only the other lacks a title that says it was measured.
+            const auto measured = [&](std::size_t column) {
+                return m_meanings[column].time_rank + m_meanings[column].throughput_rank > 0;
+            };
+            return take(measured(m_free.front()) && !measured(m_free.back()) ? m_free.back()
+                                                                             : m_free.front());
+        }
+        refuse("cannot tell which column counts the jobs: name it with --x");
+    }
+
+    Columns values(std::optional<bool> throughput) {
+        const Columns times = highest(&TitleMeaning::time_rank);
+        const Columns rates = highest(&TitleMeaning::throughput_rank);
+        // A throughput is right whether the work or the duration was fixed; a time only in the
+        // first case, which shows in a time that changes with the jobs.
+        const bool by_time =
+            !times.empty() && (rates.empty() || !throughput.value_or(!spans_a_range(times[0])));
+        const Columns best = by_time ? times : rates.empty() ? m_free : rates;
+        if (best.size() == 1 || (!best.empty() && are_numbered(best))) {
+            std::ranges::for_each(best, [&](std::size_t column) { take(column); });
+            return best;
+        }
+        refuse(best.empty() ? "it needs two columns of numbers, the jobs and a time or throughput"
+                            : "cannot tell which column was measured: name it with --y");
+    }
+
+    /// Columns of labels or sizes whose values each have a sweep of their own.
+    [[nodiscard]] Columns series(const ColumnChoice& choice) const {
+        Columns columns;
+        for (std::size_t column = 0; column < m_meanings.size(); ++column) {
+            const TitleMeaning& meaning = m_meanings[column];
+            const bool label = std::ranges::count(m_free, column) == 0 || meaning.names_series ||
+                               meaning.jobs_rank > 0;
+            if (label && !meaning.names_repetition && column != choice.jobs &&
+                std::ranges::count(choice.values, column) == 0 &&
+                splits_sweeps(column, choice.jobs)) {
+                columns.push_back(column);
+            }
+        }
+        return columns;
+    }
+
+private:
+    [[noreturn]] void refuse(std::string_view problem) const {
+        std::vector<std::string> names;
+        for (std::size_t column = 0; column < m_meanings.size(); ++column) {
+            const std::string title = title_of(m_table, column);
+            names.push_back(
+                fmt::format("{}{}", column + 1, title.empty() ? "" : " \"" + title + '"'));
+        }
+        throw InputError(fmt::format("{}, from line {}: {}. Its columns are {}", m_table.source,
+                                     m_table.rows.front().line, problem, fmt::join(names, ", ")));
+    }
+
+    std::size_t take(std::size_t column) {
+        std::erase(m_free, column);
+        return column;
+    }
+
+    [[nodiscard]] std::size_t find(const std::string& name, std::string_view option) const {
+        if (const auto exact = name.empty() ? std::nullopt : m_table.column({name})) {
+            return *exact;
+        }
+        for (std::size_t column = 0; column < m_meanings.size(); ++column) {
+            const std::string title = to_lower(title_of(m_table, column));
+            const bool without_unit =
+                trim(title.substr(0, title.find_first_of("(["))) == to_lower(name);
+            if (name == std::to_string(column + 1) || (!name.empty() && without_unit)) {
+                return column;
+            }
+        }
+        refuse(fmt::format("{} names \"{}\", but there is no such column", option, name));
+    }
+
+    [[nodiscard]] Columns highest(int TitleMeaning::*rank) const {
+        int most = 1;
+        for (const std::size_t column : m_free) {
+            most = std::max(most, m_meanings[column].*rank);
+        }
+        Columns best = m_free;
+        std::erase_if(best, [&](std::size_t column) { return m_meanings[column].*rank != most; });
+        return best;
+    }
+
+    [[nodiscard]] bool varies(std::size_t column) const {
+        return std::ranges::any_of(m_table.rows, [&](const TableRow& row) {
+            return row.cell(column) != m_table.rows.front().cell(column);
+        });
+    }
+
+    [[nodiscard]] bool spans_a_range(std::size_t column) const {
+        std::set<double> values;
+        for (const TableRow& row : m_table.rows) {
+            if (is_number(row.cell(column))) {
+                values.insert(m_table.real(row, column));
+            }
+        }
+        return values.empty() || *values.rbegin() > 1.25 * *values.begin();
+    }
+
+    /// `run1`, `run2`, `run3`: titles that differ in their digits alone.
+    [[nodiscard]] bool are_numbered(const Columns& columns) const {
+        std::set<std::string> stems;
+        for (const std::size_t column : columns) {
+            std::string stem = title_of(m_table, column);
+            std::erase_if(stem, [](char letter) { return letter >= '0' && letter <= '9'; });
+            const TitleMeaning& meaning = m_meanings[column];
+            if (!meaning.names_repetition && meaning.time_rank == 0) {
+                return false;
+            }
+            stems.insert(stem);
+        }
+        return stems.size() == 1 && columns.size() > 1 &&
+               title_of(m_table, columns[0]) != title_of(m_table, columns[1]);
+    }
+
+    [[nodiscard]] bool splits_sweeps(std::size_t column, std::size_t jobs) const {
+        std::map<std::string_view, std::set<std::string_view>> jobs_of;
+        std::set<std::string_view> all_jobs;
+        for (const TableRow& row : m_table.rows) {
+            jobs_of[row.cell(column)].insert(row.cell(jobs));
+            all_jobs.insert(row.cell(jobs));
+        }
+        std::size_t points = 0;
+        for (const auto& [value, counts] : jobs_of) {
+            points += counts.size();
+        }
+        return points > all_jobs.size() && points >= 2 * jobs_of.size() && !jobs_of.contains("");
+    }
+
+    const Table& m_table;
+    std::vector<TitleMeaning> m_meanings;
+    Columns m_free;  ///< hold numbers and have no role yet
+};
+
+}  // namespace
+
+std::string title_of(const Table& table, std::size_t column) {
+    return column < table.header.size() ? table.header[column] : "";
+}
+
+std::string column_name(const Table& table, std::size_t column) {
+    const std::string title = title_of(table, column);
+    return title.empty() ? fmt::format("column {}", column + 1) : fmt::format("\"{}\"", title);
+}
+
+ColumnChoice choose_columns(const Table& table, const ImportOptions& options) {
+    ColumnChooser chooser(table);
+    ColumnChoice choice{.throughput = options.throughput};
+    if (options.by && to_lower(*options.by) != "none") {
+        choice.series = chooser.named(*options.by, "--by");
+    }
+    if (!options.y.empty()) {
+        choice.values = chooser.named(options.y, "--y");
+    }
+    const Columns jobs =
+        options.x.empty() ? Columns{chooser.jobs()} : chooser.named(options.x, "--x");
+    choice.jobs = jobs.front();
+    if (jobs.size() > 1 || std::ranges::count(choice.values, choice.jobs) > 0) {
+        throw InputError("--x takes one column, and not one that --y names");
+    }
+    if (choice.values.empty()) {
+        choice.values = chooser.values(options.throughput);
+    }
+    if (!options.by) {
+        choice.series = chooser.series(choice);
+    }
+    const TitleMeaning meaning = read_title(title_of(table, choice.values.front()));
+    if (!choice.throughput &&
+        (meaning.time_rank + meaning.throughput_rank > 0 || !options.y.empty())) {
+        choice.throughput = meaning.throughput_rank > 0;
+    }
+    return choice;
+}
+
+}  // namespace bench4xpu

@@ -1,0 +1,157 @@
+#include "results/import/titles.hpp"
+
+#include <algorithm>
+#include <array>
+#include <vector>
+
+#include "core/text/parse.hpp"
+
+namespace bench4xpu {
+namespace {
+
+// Vocabularies: words between spaces, in the singular.
+constexpr std::string_view kWorkerWords =
+    " thread core proc processor process processe rank worker node cpu gpu task concurrency user "
+    "client connection parallelism vcpu kerne hilo ";
+constexpr std::string_view kVagueJobWords = " n np nt p j load block ";
+constexpr std::string_view kTimeWords =
+    " time elapsed duration runtime wall walltime wallclock real realtime zeit laufzeit dauer temp "
+    "tiempo tempo dur ";
+constexpr std::string_view kThroughputWords =
+    " throughput rate tput tps qps rps iops fps op flop mflop gflop tflop gop itop bandwidth "
+    "durchsatz ";
+constexpr std::string_view kAsideWords =
+    " std stddev stdev sd deviation var variance err error ci min max minimum maximum low high "
+    "efficiency ideal latency timestamp ";
+constexpr std::string_view kSeriesWords = " size problem element batch byte length input series ";
+constexpr std::string_view kRepetitionWords =
+    " run rep repeat repetition trial sample iteration attempt seed id date timestamp note comment "
+    "remark ";
+
+/// `wallTime_ms` gives wall, time, ms.
+std::vector<std::string> title_words(std::string_view title) {
+    std::vector<std::string> words(1);
+    char before = ' ';
+    for (const char letter : title) {
+        const bool upper = letter >= 'A' && letter <= 'Z';
+        const bool in_word =
+            upper || (letter >= 'a' && letter <= 'z') || static_cast<unsigned char>(letter) >= 0x80;
+        if (!words.back().empty() && (!in_word || (upper && before >= 'a' && before <= 'z'))) {
+            words.emplace_back();
+        }
+        if (in_word) {
+            words.back() += upper ? static_cast<char>(letter - 'A' + 'a') : letter;
+        }
+        before = letter;
+    }
+    std::erase(words, "");
+    return words;
+}
+
+bool in_vocabulary(std::string_view vocabulary, std::string_view word) {
+    const auto listed = [&](std::string_view form) {
+        return vocabulary.find(' ' + std::string(form) + ' ') != std::string_view::npos;
+    };
+    return listed(word) ||
+           (word.size() > 2 && word.ends_with('s') && listed(word.substr(0, word.size() - 1)));
+}
+
+std::string_view bracketed(std::string_view title) {
+    const std::size_t open = title.find_last_of("([");
+    if (open == std::string_view::npos) {
+        return {};
+    }
+    return trim(title.substr(open + 1, title.find_first_of(")]", open) - open - 1));
+}
+
+/// `req/s` and `ops_per_sec` are rates; `Time / s` and `ns/op` are times.
+bool is_per_time(std::string_view title, const std::vector<std::string>& words) {
+    const auto per = std::ranges::find(words, "per");
+    if (per != words.end() && per + 1 != words.end()) {
+        return seconds_in(per[1]).has_value();
+    }
+    const std::size_t slash = title.rfind('/');
+    if (slash == std::string_view::npos) {
+        return false;
+    }
+    const std::vector<std::string> under = title_words(title.substr(slash + 1));
+    const std::vector<std::string> over = title_words(title.substr(0, slash));
+    return !under.empty() && seconds_in(under.front()) &&
+           (over.empty() || (!in_vocabulary(kTimeWords, over.back()) && over.back() != "t"));
+}
+
+std::optional<double> time_unit_of(std::string_view title, const std::vector<std::string>& words) {
+    if (const auto seconds = seconds_in(bracketed(title))) {
+        return seconds;
+    }
+    for (auto word = words.rbegin(); word != words.rend(); ++word) {
+        // Outside brackets `min` is the minimum, unless it follows `in`.
+        const bool minimum = *word == "min" && (word + 1 == words.rend() || word[1] != "in");
+        if (const auto seconds = seconds_in(*word); seconds && !minimum) {
+            return seconds;
+        }
+    }
+    return std::nullopt;
+}
+
+}  // namespace
+
+std::optional<double> seconds_in(std::string_view unit) {
+    constexpr std::array<std::pair<std::string_view, double>, 6> kUnits{{
+        {" ns nsec nano nanosecond ", 1e-9},
+        {" us \u00b5s \u03bcs usec micro microsecond ", 1e-6},
+        {" ms msec milli millisecond ", 1e-3},
+        {" s sec second ", 1},
+        {" min minute ", 60},
+        {" h hr hour ", 3600},
+    }};
+    const std::string word = to_lower(unit);
+    for (const auto& [spellings, seconds] : kUnits) {
+        if (!word.empty() && in_vocabulary(spellings, word)) {
+            return seconds;
+        }
+    }
+    return std::nullopt;
+}
+
+TitleMeaning read_title(std::string_view title) {
+    const std::vector<std::string> words = title_words(title);
+    const auto has = [&](std::string_view vocabulary) {
+        return std::ranges::any_of(words,
+                                   [&](const auto& w) { return in_vocabulary(vocabulary, w); });
+    };
+    const auto counts = [&](std::string_view vocabulary) {
+        return has(vocabulary) || std::ranges::any_of(words, [&](std::string_view word) {
+                   return word.starts_with('n') &&
+                          in_vocabulary(vocabulary, word.substr(word.starts_with("num") ? 3 : 1));
+               });
+    };
+    const std::optional<double> unit = time_unit_of(title, words);
+    const bool aside = has(kAsideWords) && unit != 60.0;
+    const int statistic = has(" median ") ? 2 : has(" mean avg average ") ? 1 : 0;
+    const int rank = aside ? 1 : has(" cpu user sys system ") ? 2 : 3 + statistic;
+
+    TitleMeaning meaning{.names_series = has(kSeriesWords),
+                         .names_repetition = has(kRepetitionWords),
+                         .seconds = unit.value_or(1)};
+    const bool timed =
+        has(kTimeWords) || (unit && !has(" latency ")) || words == std::vector<std::string>{"t"};
+    if (is_per_time(title, words) || (has(kThroughputWords) && !timed)) {
+        meaning.throughput_rank = has(" error ") ? 0 : rank;
+        meaning.rate_unit = bracketed(title);
+    } else if (has(" speedup ") || (has(" speed ") && has(" up "))) {
+        meaning.throughput_rank = aside ? 0 : 1;
+    } else if (timed) {
+        meaning.time_rank = rank;
+    } else if (statistic > 0 && words.size() == 1) {
+        meaning.time_rank = rank;
+    } else if (!has(" per id ")) {
+        meaning.jobs_rank = counts(" job ")        ? 3
+                            : counts(kWorkerWords) ? 2
+                            : has(kVagueJobWords)  ? 1
+                                                   : 0;
+    }
+    return meaning;
+}
+
+}  // namespace bench4xpu

@@ -1,0 +1,26 @@
+// What a column's title, or a parameter's name, says about its numbers.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace bench4xpu {
+
+/// A rank is 0 where the title does not suggest the role; among columns the highest rank wins.
+struct TitleMeaning {
+    int jobs_rank = 0;
+    int time_rank = 0;
+    int throughput_rank = 0;
+    bool names_series = false;      ///< such as `size`: numbers that tell series apart
+    bool names_repetition = false;  ///< such as `run` or `date`: its values never do
+    double seconds = 1;             ///< in one unit of its times
+    std::string rate_unit;          ///< as written in brackets; may be empty
+};
+
+TitleMeaning read_title(std::string_view title);
+
+/// The seconds in `ms`, `usec`, `minutes` and the like.
+std::optional<double> seconds_in(std::string_view unit);
+
+}  // namespace bench4xpu
