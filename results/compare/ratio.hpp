@@ -1,0 +1,30 @@
+// How much slower a point became, and how surely. All of it is in logarithms of time.
+#pragma once
+
+#include <span>
+
+#include "core/measure/point.hpp"
+
+namespace bench4xpu {
+
+/// One ok point in each run of one side; never empty.
+using PointRuns = std::span<const Point* const>;
+
+struct LogRatio {
+    double old_s = 0;  ///< the median; of several runs, their medians' geometric mean
+    double new_s = 0;
+    double variance = 0;
+    double freedom = 0;        ///< 0 where a side has a single sample, and so no variance
+    double spread = 0;         ///< the deviation of one sample
+    bool across_runs = false;  ///< the variance holds the drift from run to run
+
+    [[nodiscard]] double value() const;
+};
+
+LogRatio log_ratio(PointRuns old_runs, PointRuns new_runs);
+
+/// Two single runs do not show how far runs drift, but a sweep of them hints at it: a real change
+/// is much the same at neighbouring points, and drift is not. Takes the ratios in sweep order.
+void allow_for_drift(std::span<LogRatio> sweep);
+
+}  // namespace bench4xpu
