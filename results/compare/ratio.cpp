@@ -129,14 +129,16 @@ void allow_for_drift(std::span<LogRatio> sweep) {
         return;
     }
     std::vector<double> bends;
+    std::vector<double> spreads;
     std::vector<double> variances;
     for (std::size_t i = 1; i + 1 < sweep.size(); ++i) {
         bends.push_back(
             std::abs(sweep[i - 1].value() - 2 * sweep[i].value() + sweep[i + 1].value()));
         variances.push_back(sweep[i].variance);
+        spreads.push_back(sweep[i].spread);
     }
     const double scatter = std::pow(median(bends) / kMedianDeviation, 2) / 6;
-    const double drift = std::max(scatter - median(variances), 0.0);
+    const double drift = std::clamp(scatter - median(variances), 0.0, std::pow(median(spreads), 2));
     for (LogRatio& ratio : sweep) {
         ratio.variance += ratio.across_runs ? 0 : drift;
     }

@@ -8,6 +8,7 @@
 #include <functional>
 
 #include "core/errors.hpp"
+#include "core/sweep/geometry.hpp"
 #include "core/text/parse.hpp"
 #include "results/import/collector.hpp"
 #include "results/import/readers.hpp"
@@ -98,6 +99,9 @@ void add_legacy_point(Sweep& sweep, const LegacyRow& row, const std::string& whe
         point.threads = static_cast<std::uint64_t>(row[1]);
     } else if (sweep.para == "Threads") {
         point.threads = point.jobs;
+    } else if (sweep.para == "Hybrid") {
+        const bool by_32 = sweep.workload == "splutter" && point.jobs % 32 == 0;
+        point.threads = by_32 ? 32 : best_threads_number(point.jobs);
     }
     point.groups = point.jobs / point.threads;
     if (const auto iterations = number_field(sweep.parameters, "iterations")) {

@@ -1,0 +1,1 @@
+bench4xpu_suite(results bench4xpu_results)
