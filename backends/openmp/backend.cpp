@@ -32,6 +32,9 @@ public:
     }
 
     double time_s(const std::function<void()>& enqueue) override {
+        if (m_device.lends_cores) {
+            omp_pause_resource_all(omp_pause_soft);  // an idle team spins for milliseconds
+        }
         const auto start = std::chrono::steady_clock::now();
         enqueue();
         return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();

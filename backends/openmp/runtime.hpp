@@ -14,6 +14,7 @@ namespace bench4xpu::openmp {
 struct Device {
     DeviceInfo info;
     std::int64_t last_team = 0;  ///< threads that the latest parallel region really had
+    bool lends_cores = false;    ///< to a library's own threads, in the next timed run
 
     [[nodiscard]] int team_for(std::uint64_t groups) const {
         return static_cast<int>(std::clamp<std::uint64_t>(groups, 1, info.compute_units));

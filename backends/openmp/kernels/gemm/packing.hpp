@@ -1,0 +1,129 @@
+// Copies slices of A and B into the order in which the micro-kernel reads them, widened to its
+// type and padded with zeros.
+#pragma once
+
+#include <array>
+#include <utility>
+
+#include "backends/openmp/kernels/gemm/micro_kernel.hpp"
+#include "core/arithmetic.hpp"
+
+namespace bench4xpu::openmp::gemm {
+
+/// Part of A or of B: both have k along their rows.
+template <class Format>
+struct Slice {
+    using Value = typename Format::Value;
+
+    const typename Format::Stored* first = nullptr;
+    std::size_t stride = 0;
+    std::size_t rows = 0;
+    std::size_t depth = 0;
+
+    [[nodiscard]] std::size_t padded_depth() const { return round_up(depth, kDepthStep); }
+
+    /// How much of the depth `inner` can load from `count` rows, starting at `row`.
+    [[nodiscard]] std::size_t inner_depth(std::size_t row, std::size_t count) const {
+        return row + count <= rows ? depth - depth % kLanes<Value> : 0;
+    }
+
+    [[nodiscard]] Vector<Value> inner(std::size_t row, std::size_t at) const {
+        return Format::load(first + row * stride + at);
+    }
+
+    /// Zeros beyond the slice.
+    [[nodiscard, gnu::noinline]] Vector<Value> edge(std::size_t row, std::size_t at) const {
+        if (row >= rows || at >= depth) {
+            return Vector<Value>{};
+        }
+        if (at + kLanes<Value> <= depth) {
+            return inner(row, at);
+        }
+        std::array<typename Format::Stored, kLanes<Value>> padded{};
+        std::copy_n(first + row * stride + at, depth - at, padded.begin());
+        return Format::load(padded.data());
+    }
+};
+
+/// Writes [kTileRows, kStripStride].
+template <class Format, class Value>
+void pack_strip(const Slice<Format> a, Value* strip) {
+    for (std::size_t row = 0; row < kTileRows; ++row, strip += kStripStride<Value>) {
+        std::size_t at = 0;
+        for (; at < a.inner_depth(row, 1); at += kLanes<Value>) {
+            store_lanes(strip + at, a.inner(row, at));
+        }
+        for (; at < a.padded_depth(); at += kLanes<Value>) {
+            store_lanes(strip + at, a.edge(row, at));
+        }
+    }
+}
+
+/// The lanes of `left` and `right` in turn, from lane `From` on.
+template <std::size_t From, class Lanes, std::size_t... Lane>
+Lanes interleave(Lanes left, Lanes right, std::index_sequence<Lane...> /*unused*/) {
+    return __builtin_shufflevector(left, right, (From + Lane / 2 + Lane % 2 * sizeof...(Lane))...);
+}
+
+/// A perfect shuffle, done log2(Side) times, transposes a square.
+template <std::size_t Side, class Lanes>
+[[gnu::always_inline]] inline void transpose(Lanes (&rows)[Side]) {
+    constexpr auto kEach = std::make_index_sequence<Side>{};
+#pragma GCC unroll 4
+    for (std::size_t round = 1; round < Side; round *= 2) {
+        Lanes shuffled[Side];
+#pragma GCC unroll 8
+        for (std::size_t row = 0; row < Side / 2; ++row) {
+            shuffled[2 * row] = interleave<0>(rows[row], rows[row + Side / 2], kEach);
+            shuffled[2 * row + 1] = interleave<Side / 2>(rows[row], rows[row + Side / 2], kEach);
+        }
+#pragma GCC unroll 16
+        for (std::size_t row = 0; row < Side; ++row) {
+            rows[row] = shuffled[row];
+        }
+    }
+}
+
+/// Turns one vector's worth of B's rows, from `row` on, into a column of vectors `stride` apart.
+template <class Format, class Value>
+void pack_columns(const Slice<Format> b, std::size_t row, Value* to, std::size_t stride) {
+    constexpr std::size_t kSide = kLanes<Value>;
+    const std::size_t inner_depth = b.inner_depth(row, kSide);
+    // The next rows are fetched meanwhile: they are too short for the hardware's prefetcher.
+    const auto next = reinterpret_cast<std::uintptr_t>(b.first + row * b.stride);
+    for (std::size_t at = 0; at < b.padded_depth(); at += kSide) {
+        Vector<Value> square[kSide];
+        if (at < inner_depth) {
+#pragma GCC unroll 16
+            for (std::size_t line = 0; line < kSide; ++line) {
+                square[line] = b.inner(row + line, at);
+                const std::size_t ahead = ((kSide + line) * b.stride + at) * sizeof *b.first;
+                __builtin_prefetch(reinterpret_cast<const void*>(next + ahead), 0, 2);
+            }
+        } else {
+#pragma GCC unroll 16
+            for (std::size_t line = 0; line < kSide; ++line) {
+                square[line] = b.edge(row + line, at);
+            }
+        }
+        transpose(square);
+#pragma GCC unroll 16
+        for (std::size_t line = 0; line < kSide; ++line) {
+            store_lanes(to + (at + line) * stride, square[line]);
+        }
+    }
+}
+
+/// Writes panels of [padded depth, kTileVectors] vectors. The last may be narrower.
+template <class Format, class Value>
+void pack_block(const Slice<Format>& b, Value* block) {
+    const std::size_t vectors = ceil_div(b.rows, kLanes<Value>);
+    for (std::size_t vector = 0; vector < vectors; ++vector) {
+        const std::size_t first = vector - vector % kTileVectors;
+        pack_columns(b, vector * kLanes<Value>,
+                     block + (first * b.padded_depth() + vector - first) * kLanes<Value>,
+                     std::min(kTileVectors, vectors - first) * kLanes<Value>);
+    }
+}
+
+}  // namespace bench4xpu::openmp::gemm
