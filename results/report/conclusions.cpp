@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <array>
 
 #include "results/report/figures.hpp"
@@ -81,20 +82,27 @@ std::string trust_html(std::span<const NamedRecord> records, std::span<const Gro
 
 std::string ranking_sentence(const std::vector<const Entry*>& ranked) {
     const Entry& fastest = *ranked.front();
-    const auto against = [&](const Entry& other) {
-        const double ratio = fastest.peak_rate() / other.peak_rate();
-        const double noise = fastest.peak()->time.uncertainty() + other.peak()->time.uncertainty();
-        return ratio - 1 <= noise ? fmt::format("level, within the intervals, with {}", other.label)
-               : ratio < 1.1 ? fmt::format("{} above {}", format_percent(ratio - 1), other.label)
-                             : fmt::format("{} times {}", format_number(ratio, 3), other.label);
+    const auto ratio = [&](const Entry* other) { return fastest.peak_rate() / other->peak_rate(); };
+    const auto level = [&](const Entry* other) {
+        return fastest.peak()->time.uncertainty() + other->peak()->time.uncertainty() >=
+               ratio(other) - 1;
     };
-    std::string sentence =
-        fmt::format("The highest rate of {} sweeps is that of {}: {}", format_count(ranked.size()),
-                    fastest.label, against(*ranked[1]));
-    if (ranked.size() > 2) {
-        sentence += fmt::format(", and {}, the slowest", against(*ranked.back()));
+    const auto lead = [&](const Entry* other) {
+        return level(other) ? "level with " + other->label
+               : ratio(other) < 1.5
+                   ? fmt::format("{} ahead of {}", format_percent(ratio(other) - 1), other->label)
+                   : fmt::format("{} times as fast as {}", format_number(ratio(other), 3),
+                                 other->label);
+    };
+    if (std::all_of(ranked.begin(), ranked.end(), level)) {
+        return fmt::format("The peak rates of the {} sweeps are level, within their intervals.",
+                           format_count(ranked.size()));
     }
-    return sentence + '.';
+    if (ranked.size() == 2) {
+        return fmt::format("{} is {}.", fastest.label, lead(ranked.back()));
+    }
+    return fmt::format("{} is the fastest of {}. It is {}, and {}, the slowest.", fastest.label,
+                       format_count(ranked.size()), lead(ranked[1]), lead(ranked.back()));
 }
 
 std::string finding_html(const Group& group, std::size_t index) {

@@ -72,8 +72,13 @@ Pen Pen::nth(std::size_t index) {
             Line::Solid};
 }
 
+Pen Pen::nth_guide(std::size_t index) {
+    constexpr std::array kLines{Line::Dashed, Line::Dotted, Line::DashDot, Line::ShortDash, Line::LongDash};
+    return nth(index).only(kLines.at(index % kLines.size()));
+}
+
 std::string Pen::stroke(std::string_view path) const {
-    constexpr std::array<std::string_view, 4> kDashes{"", "none", "6 3", "1.5 3"};
+    constexpr std::array<std::string_view, 7> kDashes{"", "none", "6 3", "1.5 3", "7 2 1.5 2", "3 4", "12 3"};
     if (line == Line::None || path.empty()) {
         return "";
     }
@@ -113,10 +118,9 @@ std::string to_html(const FigureSet& set) {
         const std::string caption =
             element("b", escape(figure.title)) + element("span", escape(figure.caption));
         figures +=
-            element("figure", element("figcaption", caption) + plot + legend_html(figure.legend),
-                    figure.size.width > kPageSize.width ? "wide" : "");
+            element("figure", element("figcaption", caption) + plot + legend_html(figure.legend));
     }
-    return figures.empty() ? "" : legend_html(set.legend) + element("div", figures, "figures");
+    return figures.empty() ? "" : element("div", legend_html(set.legend) + element("div", figures, "figures"), "set");
 }
 
 std::string to_svg(const FigureSet& set, const Figure& figure) {

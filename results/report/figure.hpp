@@ -22,7 +22,7 @@ inline constexpr Size kFileSize{680, 380};
 inline constexpr double kCharacterWidth = 7;
 
 enum class Marker { None, Circle, Square, Triangle, Diamond, Wedge };
-enum class Line { None, Solid, Dashed, Dotted };
+enum class Line { None, Solid, Dashed, Dotted, DashDot, ShortDash, LongDash };
 
 /// How a series is drawn. Colour is never the only difference between two neighbours.
 struct Pen {
@@ -32,6 +32,9 @@ struct Pen {
 
     /// The pen of the series at `index`: colours that the colour-blind can tell apart.
     static Pen nth(std::size_t index);
+
+    /// The same for a line without markers, which differs from its neighbours by its dashes.
+    static Pen nth_guide(std::size_t index);
 
     [[nodiscard]] Pen with(Line other) const { return {colour, marker, other}; }
     [[nodiscard]] Pen only(Line other) const { return {colour, Marker::None, other}; }

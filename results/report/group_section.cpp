@@ -24,52 +24,64 @@ std::string rows_left_out(std::size_t shown, std::size_t all, std::string_view n
                                   "note");
 }
 
-std::vector<std::string> peak_row(const Entry& entry, bool has_pen) {
-    std::vector<std::string> row{
-        element("span", (has_pen ? entry.pen.swatch() : "") + element("span", escape(entry.label)),
-                "keyed")};
+/// `highest_rate` is the full length of the row's bar; at 0 there is no bar.
+std::vector<std::string> peak_row(const Entry& entry, bool keyed, double highest_rate,
+                                  bool names_device) {
+    const std::string name = element(
+        "span", (keyed ? entry.pen.swatch() : "") + element("span", escape(entry.label)), "keyed");
     const Analysis& analysis = entry.analysis;
     if (!analysis.peak) {
-        row.emplace_back("no ok point");
-        return row;
+        return {name, "no ok point"};
     }
     const fit::Fit* best = analysis.best_fit();
-    row.insert(
-        row.end(),
-        {escape(format_rate(entry.peak_rate(), entry.sweep->rate_unit)),
-         format_seconds(entry.peak()->time.median_s),
-         entry.sweep->job_meaning == "whole_device" ? "all" : format_jobs(analysis.peak->jobs),
-         analysis.saturation_jobs ? format_jobs(*analysis.saturation_jobs) : "",
-         analysis.serial_fraction ? format_percent(analysis.serial_fraction->value) : "",
-         best != nullptr ? name_of(best->model()) : "", escape(entry.device_name())});
-    return row;
+    return {name,
+            escape(format_rate(entry.peak_rate(), entry.sweep->rate_unit)),
+            highest_rate > 0
+                ? fmt::format(R"(<div class="bar"><div style="width:{:.1f}%"></div></div>)",
+                              100 * entry.peak_rate() / highest_rate)
+                : "",
+            format_seconds(entry.peak()->time.median_s),
+            entry.sweep->job_meaning == "whole_device" ? "all" : format_jobs(analysis.peak->jobs),
+            analysis.saturation_jobs ? format_jobs(*analysis.saturation_jobs) : "",
+            analysis.serial_fraction ? format_percent(analysis.serial_fraction->value) : "",
+            best != nullptr ? name_of(best->model()) : "",
+            names_device ? escape(entry.device_name()) : ""};
 }
 
 /// Of very many sweeps, it lists the fastest and the slowest.
 std::string peaks_table(const Group& group) {
-    TableRows rows;
-    std::vector<const Entry*> ranked = group.ranking();
-    if (ranked.size() > kMostTableRows) {
-        ranked.erase(ranked.begin() + kMostTableRows / 8, ranked.end() - kMostTableRows / 8);
-        for (const Entry* entry : ranked) {
-            rows.push_back(peak_row(*entry, false));
-        }
+    std::vector<const Entry*> listed = group.ranking();
+    const double highest_rate = listed.size() > 1 ? listed.front()->peak_rate() : 0;
+    if (listed.size() > kMostTableRows) {
+        listed.erase(listed.begin() + kMostTableRows / 8, listed.end() - kMostTableRows / 8);
     } else {
-        for (const Entry& entry :
-             std::span(group.entries).first(std::min(group.entries.size(), kMostTableRows))) {
-            rows.push_back(
-                peak_row(entry, group.entries.size() > 1 && rows.size() < kMostSweepsDetailed));
+        listed.clear();
+        for (std::size_t index = 0; index < std::min(group.entries.size(), kMostTableRows);
+             ++index) {
+            listed.push_back(&group.entries[index]);
         }
     }
-    if (subject_of(group) != group.title) {
-        for (auto& row : rows) {
-            row.resize(7);  // the heading names the device
-        }
+    const bool few = group.entries.size() > 1 && group.entries.size() <= kMostSweepsDetailed;
+    const bool names_device = subject_of(group) == group.title;
+    TableRows rows;
+    for (const Entry* entry : listed) {
+        rows.push_back(peak_row(*entry, few && entry->scales(), highest_rate, names_device));
     }
-    return table({"Sweep", ">Peak rate", ">Time", ">At", ">Saturates at", ">Serial", "Best law",
-                  "Device"},
+    return table({"Sweep", ">Peak rate", "", ">Time",
+                  group.first().axis == "ranks" ? ">Ranks" : ">Jobs", ">Saturates at", ">Serial",
+                  "Best law", "Device"},
                  rows) +
            rows_left_out(rows.size(), group.entries.size(), "sweep");
+}
+
+std::string intervals_html(const fit::Fit& law) {
+    std::string lines;
+    for (const fit::Coefficient& coefficient : law.coefficients) {
+        if (coefficient.ci95) {
+            lines += element("div", element("code", fmt::format("{} {} to {}", coefficient.name, format_number(coefficient.ci95->low, 3), format_number(coefficient.ci95->high, 3))));
+        }
+    }
+    return lines;
 }
 
 std::string laws_html(const Analysis& analysis) {
@@ -78,9 +90,9 @@ std::string laws_html(const Analysis& analysis) {
         const std::string name = name_of(law.model());
         rows.push_back({&law == analysis.best_fit() ? element("b", name + "&nbsp;(best)") : name,
                         fmt::format("{:.1f}%", 100 * law.relative_error),
-                        fmt::format("{:.4f}", law.r2), element("code", escape(law_text(law)))});
+                        fmt::format("{:.4f}", law.r2), element("code", escape(law_text(law))), intervals_html(law)});
     }
-    return table({"Law", ">Error", ">R²", "Fitted curve"}, rows);
+    return table({"Law", ">Error", ">R²", "Fitted curve", "95% intervals"}, rows);
 }
 
 std::string points_html(const Entry& entry) {
@@ -151,18 +163,16 @@ std::string group_html(const Group& group) {
         }
     };
     add(ising_figures(group, kPageSize));
-    add({heat_maps(group, kPageSize)});
-    const std::vector<FigureSet> scaling = scaling_figures(group, kPageSize);
-    const bool crowded = group.entries.size() > kMostSweepsDetailed;
-    if (crowded || (scaling.empty() && group.ranking().size() > 1)) {
+    if (group.ranking().size() > kMostSweepsDetailed) {
         add({peak_figures(group, kPageSize)});
     }
-    add(scaling);
+    add(scaling_figures(group, kPageSize));
+    add({heat_maps(group, kPageSize)});
     add(stage_figures(group, kPageSize));
     for (const Entry& entry : group.detailed()) {
         html += sweep_html(entry, group.entries.size() == 1);
     }
-    if (crowded) {
+    if (group.entries.size() > kMostSweepsDetailed) {
         html += element("p",
                         fmt::format("Curves and details are given for the first {} sweeps.",
                                     kMostSweepsDetailed),

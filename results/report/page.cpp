@@ -26,9 +26,8 @@ a { color: #005a8e; text-underline-offset: .15em; }
 p, ul { margin: .5rem 0; }
 ul { padding-left: 1.1rem; }
 code { font: .9em ui-monospace, Menlo, Consolas, monospace; }
-header p, .note, footer { color: var(--muted); }
-.note, footer { font-size: .85rem; }
-footer { margin-top: 2.5rem; }
+header p, .note { color: var(--muted); }
+.note { font-size: .85rem; }
 nav { display: flex; flex-wrap: wrap; gap: .2rem 1.1rem; font-size: .9rem; }
 .trust { margin: 0 0 1rem; padding: .6rem .9rem; border-left: 4px solid; }
 .trust.good { border-color: #009e73; background: #ebf7f3; }
@@ -44,18 +43,22 @@ article ul { font-size: .9rem; }
 figure { margin: 0; max-width: 32rem; }
 figcaption span { display: block; color: var(--muted); font-size: .82rem; }
 .plot { display: block; width: 100%; margin-top: .3rem; font-size: 12px; fill: #3d444d; }
+.plot path { vector-effect: non-scaling-stroke; }
 .swatch { flex: none; width: 26px; height: 12px; }
 .legend { display: flex; flex-wrap: wrap; gap: .1rem 1rem; margin: 1.25rem 0 0; padding: 0;
   font-size: .85rem; }
 figure .legend { margin-top: .2rem; font-size: .8rem; }
 .legend li, .keyed { display: flex; align-items: center; gap: .4rem; }
 .keyed { min-width: 9rem; }
+.bar { width: 14vw; max-width: 12rem; }
+.bar div { min-width: 1px; height: .6rem; background: #8c959f; }
 .scroll { margin: .5rem 0; overflow-x: auto; }
 table { min-width: 100%; border-collapse: collapse; font-size: .875rem; overflow-wrap: break-word; }
 th, td { padding: .3rem 1rem .3rem 0; border-bottom: 1px solid #eaeef2; text-align: left; }
 th { border-color: var(--rule); color: var(--muted); font-weight: 600; white-space: nowrap; }
 .n { text-align: right; white-space: nowrap; font-variant-numeric: tabular-nums; }
-td code { white-space: nowrap; }
+td > code { display: block; min-width: 16rem; }
+td div code { white-space: nowrap; }
 .message { min-width: 13rem; overflow-wrap: anywhere; }
 .wrong, .failed { color: #a94400; font-weight: 600; }
 .warning { color: #7d5700; font-weight: 600; }
@@ -68,9 +71,18 @@ dl { display: grid; grid-template-columns: fit-content(45%) 1fr; gap: .1rem .9re
   font-size: .85rem; }
 dt { color: var(--muted); }
 dd { margin: 0; }
+@media screen and (min-width: 60rem) {
+  figure:only-child { grid-column: 1 / -1; max-width: none; display: grid; column-gap: 2rem;
+    grid-template-columns: 37rem 1fr; align-items: start; }
+  figure:only-child figcaption { grid-column: 1 / -1; }
+  figure:only-child .plot { font-size: 8px; }
+  figure:only-child .legend { flex-direction: column; margin-top: 2rem; font-size: .85rem; }
+}
 @media (max-width: 30rem) {
   body { padding: 1.25rem .9rem 2rem; }
   h1 { font-size: 1.4rem; }
+  .bar { display: none; }
+  .set > .legend { position: sticky; top: 0; padding: .3rem 0; background: #fffffff0; }
   .sweep > :not(summary) { margin-left: 0; }
 }
 @page { margin: 14mm; }
@@ -78,11 +90,10 @@ dd { margin: 0; }
   :root { font-size: 12px; }
   body { padding: 0; font-size: 1rem; print-color-adjust: exact; }
   nav, .points:not([open]) { display: none; }
-  h2, h3, h4, summary, section > .legend { break-after: avoid; }
+  h2, h3, h4, summary, .set > .legend { break-after: avoid; }
   figure, article, tr, .columns > div { break-inside: avoid; }
   a { color: inherit; text-decoration: none; }
   .scroll { overflow: visible; }
-  td code { white-space: normal; }
   .sweep::details-content { content-visibility: visible; }
 }
 )css";

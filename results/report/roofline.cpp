@@ -82,13 +82,14 @@ Figure roofline_figure(const Roof& roof, Size size) {
     }
     std::size_t ceilings = 0;
     for (const auto& [type, rate] : roof.operations_per_s) {
-        const Pen pen{ceilings < 2 ? "#222222" : Pen::nth(ceilings).colour, Marker::None,
-                      ceilings % 2 == 0 ? Line::Dashed : Line::Dotted};
+        const Pen pen{"#222222", Marker::None, Pen::nth_guide(ceilings).line};
         const double ridge = roof.bytes_per_s > 0 ? rate / roof.bytes_per_s : left;
-        chart.series.push_back({fmt::format("fma {}: {}", type, format_rate(rate, "op/s")),
-                                pen,
-                                {{ridge, rate}, {right, rate}},
-                                true});
+        chart.series.push_back(
+            {fmt::format("fma {}: {}", type,
+                         format_rate(rate, type.starts_with("int") ? "OP/s" : "FLOP/s")),
+             pen,
+             {{ridge, rate}, {right, rate}},
+             true});
         ++ceilings;
     }
     if (roof.bytes_per_s == 0 || highest == 0) {

@@ -52,7 +52,7 @@ std::vector<DrawnLaw> laws_to_draw(Overlay entries) {
         }
         for (const fit::Fit& law : entry->analysis.fits) {
             if (entries.size() == 1 && &law != entry->analysis.best_fit()) {
-                laws.push_back({entry, &law, Pen::nth(laws.size()), false});
+                laws.push_back({entry, &law, Pen::nth_guide(laws.size()), false});
             }
         }
     }
@@ -91,7 +91,7 @@ Figure time_figure(Overlay entries, Size size) {
         });
     Figure figure{"time", "Time", "Medians with their 95% intervals.", size};
     for (const DrawnLaw& drawn : laws) {
-        const Pen pen = drawn.pen.only(drawn.best ? Line::Dashed : Line::Dotted);
+        const Pen pen = drawn.best ? drawn.pen.only(Line::Dashed) : drawn.pen;
         chart.series.push_back({"", pen, law_curve(drawn), true});
         figure.legend.push_back(
             {entries.size() == 1 ? law_label(drawn) : name_of(drawn.law->model()), pen});
@@ -146,22 +146,23 @@ Figure efficiency_figure(Overlay entries, Size size) {
 }
 
 Figure residual_figure(Overlay entries, Size size) {
+    constexpr double kWidestResidual = 0.3;  // that a law other than the best may widen the axis to
     Chart chart{{entries.front()->sweep->axis == "ranks" ? "ranks" : "jobs", Unit::Jobs},
                 {"measured / fitted time − 1", Unit::Percent, false, -0.02, 0.02},
                 {}};
     Figure figure{"residuals", "Residuals", "A pattern is something that the law misses.", size};
     for (const DrawnLaw& drawn : laws_to_draw(entries)) {
-        const Pen pen = drawn.best ? drawn.pen : drawn.pen.only(Line::Dotted);
-        Series series{drawn.entry->label, pen, {}, !drawn.best};
+        Series series{drawn.entry->label, drawn.pen, {}, !drawn.best};
         for (const ScalingPoint& point : drawn.entry->analysis.curve) {
             const double measured_s = drawn.entry->sweep->points[point.index].time.median_s;
             series.data.push_back(
                 {point.jobs, measured_s / drawn.law->curve.time_s(point.jobs) - 1});
             chart.x.include(point.jobs);
+            chart.y.include(std::clamp(series.data.back().y, -kWidestResidual, kWidestResidual));
         }
         chart.series.push_back(std::move(series));
         if (entries.size() == 1) {
-            figure.legend.push_back({law_label(drawn), pen});
+            figure.legend.push_back({law_label(drawn), drawn.pen});
         }
     }
     chart.series.push_back(level_guide(chart, 0));
