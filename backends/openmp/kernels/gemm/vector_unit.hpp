@@ -1,0 +1,71 @@
+// Multiplies a tile on the vector unit, with every sum in a register. With AVX-512 a step is 24
+// fused multiply-adds for 11 loads, so the multiply-add units are the limit as long as nothing
+// misses the second-level cache.
+#pragma once
+
+#include "backends/openmp/kernels/gemm/lanes.hpp"
+#include "backends/openmp/kernels/gemm/tile.hpp"
+
+namespace bench4xpu::openmp::gemm {
+
+template <class Real>
+class VectorUnit {
+#if defined(__AVX512F__) || defined(__aarch64__)
+    static constexpr std::size_t kRows = 8;  // of 32 registers, 24 hold sums
+#else
+    static constexpr std::size_t kRows = 4;
+#endif
+
+public:
+    using Value = Real;
+    using Product = Real;
+    static constexpr const char* kName = "vector";
+    static constexpr TileShape kShape{
+        .rows = kRows, .vectors = 3, .lanes = kLanes<Real>, .depth = 2048 / sizeof(Real)};
+
+    template <std::size_t Vectors>
+    [[gnu::noinline]] static void multiply(const TileWork<Real, Real>& work) {
+        Vector<Real> sums[kRows][Vectors] = {};
+        const Real* strip = work.strip;
+        const Real* panel = work.panel;
+        for (std::size_t phase = 0; phase < kRows; ++phase) {
+            work.next_a.prefetch_row(phase);
+            work.next_c.prefetch_row(phase);
+            const Real* const end = strip + work.depth / kRows;
+            do {
+                step(strip, panel, sums);
+                step(strip + 1, panel + Vectors * kShape.lanes, sums);
+                strip += 2;
+                panel += 2 * Vectors * kShape.lanes;
+            } while (strip != end);
+        }
+        Real* to = work.sums;
+        const std::size_t stride = work.sums_stride;
+        const bool adds = work.adds;
+#pragma GCC unroll 8
+        for (std::size_t row = 0; row < kRows; ++row, to += stride) {
+#pragma GCC unroll 3
+            for (std::size_t vector = 0; vector < Vectors; ++vector) {
+                Real* const at = to + vector * kShape.lanes;
+                store_lanes(at, adds ? sums[row][vector] + load_lanes(at) : sums[row][vector]);
+            }
+        }
+    }
+
+private:
+    template <std::size_t Vectors>
+    [[gnu::always_inline]] static void step(const Real* strip, const Real* panel,
+                                            Vector<Real> (&sums)[kRows][Vectors]) {
+#pragma GCC unroll 8
+        for (std::size_t row = 0; row < kRows; ++row) {
+#pragma GCC unroll 3
+            for (std::size_t vector = 0; vector < Vectors; ++vector) {
+                sums[row][vector] =
+                    multiply_add(strip[row * kShape.strip_stride()],
+                                 load_lanes(panel + vector * kShape.lanes), sums[row][vector]);
+            }
+        }
+    }
+};
+
+}  // namespace bench4xpu::openmp::gemm
