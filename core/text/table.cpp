@@ -115,7 +115,7 @@ std::size_t data_cells(const TableRow& row) {
 }
 
 /// The separator that sets the most numbers free. On a tie the comma yields to those that are
-/// never part of a number.
+/// never part of a number. Spaces must win clearly, since names such as `conv 1` have them too.
 char detect_separator(std::string_view text, std::string_view source) {
     constexpr std::size_t kSampleBytes = 1U << 16U;
     char best = ',';
@@ -126,7 +126,7 @@ char detect_separator(std::string_view text, std::string_view source) {
              RowScanner(text.substr(0, kSampleBytes), separator, source).rows()) {
             numbers += data_cells(row) > 1 ? data_cells(row) : 0;
         }
-        if (numbers > most) {
+        if (numbers > (separator == ' ' ? most + most / 2 : most)) {
             best = separator;
             most = numbers;
         }

@@ -1,0 +1,1 @@
+bench4xpu_suite(core bench4xpu_core)
