@@ -80,6 +80,12 @@ std::vector<double> Workbench::run_s(std::uint64_t batch, bool flush) {
     return stage_s;
 }
 
+void Workbench::call(std::function<void()> Task::*hook) const {
+    for (const BoundStage& stage : m_stages) {
+        stage.call(hook);
+    }
+}
+
 Verdict Workbench::check() {
     return m_problem.check(m_shape, m_tensors.buffers());
 }

@@ -27,6 +27,9 @@ public:
     /// Puts a stage's launches on the queue, for a caller that does its own timing.
     void enqueue(std::size_t stage) const { m_stages.at(stage).enqueue(); }
 
+    /// Such a caller puts its runs between `&Task::before` and `&Task::after` of every stage.
+    void call(std::function<void()> Task::*hook) const;
+
     /// Runs each stage `batch` times over, and gives the seconds of one run of each by the device's
     /// clock. It resets nothing. Without `flush`, the cache stays warm whatever the recipe says.
     std::vector<double> run_s(std::uint64_t batch = 1, bool flush = true);

@@ -1,4 +1,6 @@
 // Matrix products, one at a time or as the layers of a model.
+#include "workloads/gemm/gemm.hpp"
+
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -7,9 +9,7 @@
 
 #include "core/random.hpp"
 #include "core/text/parse.hpp"
-#include "core/workload.hpp"
 #include "workloads/gemm/check.hpp"
-#include "workloads/gemm/model.hpp"
 #include "workloads/gemm/tolerance.hpp"
 #include "workloads/seed.hpp"
 
@@ -208,16 +208,19 @@ std::vector<std::string> split_models(std::string_view text) {
 }
 
 std::unique_ptr<Problem> create_gemm(const Arguments& arguments, const Target& target) {
-    return std::make_unique<GemmProblem>(Settings{
-        chosen_model(arguments, target.device),
-        parse_enum(arguments.at("type"), "--type for gemm",
-                   {Type::Fp64, Type::Fp32, Type::Tf32, Type::Fp16, Type::Bf16, Type::Int8}),
-        parse_enum<Cache>(arguments.at("cache"), "--cache"), parse_seed(arguments),
-        target.scaling});
+    return gemm_problem(chosen_model(arguments, target.device), arguments, target.scaling);
 }
 
 }  // namespace
 }  // namespace gemm
+
+std::unique_ptr<Problem> gemm_problem(Model model, const Arguments& arguments, Scaling scaling) {
+    return std::make_unique<gemm::GemmProblem>(gemm::Settings{
+        std::move(model),
+        parse_enum(arguments.at("type"), "--type for gemm",
+                   {Type::Fp64, Type::Fp32, Type::Tf32, Type::Fp16, Type::Bf16, Type::Int8}),
+        parse_enum<gemm::Cache>(arguments.at("cache"), "--cache"), parse_seed(arguments), scaling});
+}
 
 Workload gemm_workload() {
     return {.name = "gemm",

@@ -1,0 +1,17 @@
+// GEMM for a caller that has its layers at hand, as a planner has.
+#pragma once
+
+#include <memory>
+
+#include "core/workload.hpp"
+#include "workloads/gemm/model.hpp"
+
+namespace bench4xpu {
+
+Workload gemm_workload();
+
+/// `arguments` settles every option of the workload but `size` and `model`.
+std::unique_ptr<Problem> gemm_problem(Model model, const Arguments& arguments,
+                                      Scaling scaling = Scaling::Strong);
+
+}  // namespace bench4xpu
