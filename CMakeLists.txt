@@ -16,6 +16,7 @@ add_subdirectory(workloads)
 add_subdirectory(backends)
 add_subdirectory(fit)
 add_subdirectory(results)
+add_subdirectory(plan)
 
 include(CTest)
 if(BUILD_TESTING)

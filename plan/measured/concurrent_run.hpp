@@ -1,0 +1,30 @@
+// Really runs a plan: every accelerator repeats its own layers, all at the same time.
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "core/measure/statistics.hpp"
+#include "plan/measured/layer_times.hpp"
+
+namespace bench4xpu {
+
+/// One accelerator's work. A device that is named twice is opened twice: as two streams.
+struct LayerShare {
+    FoundDevice device;
+    Variant variant = Variant::Tuned;
+    std::vector<std::size_t> rows;  ///< at least one
+};
+
+struct ConcurrentRun {
+    Summary period;
+    std::vector<double> busy_s;  ///< each share's own median time for one pass
+};
+
+/// A sample is `passes` passes over every share, timed by the host from the first start to the last
+/// end: device clocks would not show shares that wait for each other. Every share's output is
+/// checked, and a wrong one throws a DeviceError.
+ConcurrentRun run_concurrently(const ModelJob& job, const std::vector<LayerShare>& shares,
+                               std::uint64_t passes);
+
+}  // namespace bench4xpu

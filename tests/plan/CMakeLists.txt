@@ -1,0 +1,1 @@
+bench4xpu_suite(plan bench4xpu_plan)
