@@ -53,11 +53,13 @@ using std::sqrt;
 
 #endif
 
-/// Before a short loop whose count is a constant: write it out in full.
+/// Before a loop: write a short one whose count is a constant out in full, or keep one as it is.
 #if defined(__OPENCL_VERSION__) || defined(__CUDACC__) || defined(__clang__)
 #define B4X_UNROLL _Pragma("unroll")
+#define B4X_NO_UNROLL _Pragma("unroll 1")
 #else
 #define B4X_UNROLL _Pragma("GCC unroll 32")
+#define B4X_NO_UNROLL _Pragma("GCC unroll 1")
 #endif
 
 B4X_NAMESPACE_BEGIN

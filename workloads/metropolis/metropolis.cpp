@@ -18,7 +18,7 @@ constexpr Names<2> names(LatticeStart /*unused*/) {
     return {"up", "random"};
 }
 
-/// Keeps offsets within a band of rows in 32 bits. No device's memory comes near it.
+/// Keeps a row's sites well within 32 bits. No device's memory comes near it.
 constexpr std::uint64_t kMostLatticeSide = std::uint64_t{1} << 24U;
 constexpr std::uint64_t kLeastDefaultSide = 64;
 
