@@ -52,6 +52,8 @@ struct Kernel {
     KernelInfo info;
     /// Does all that must stay outside the clock: scratch, arguments, algorithm search.
     std::function<Task(const Launch&, Buffers)> bind;
+    /// Optional: replaces `info` where that depends on the problem's size.
+    std::function<KernelInfo(const Params&)> info_for = {};
 };
 
 class Context;

@@ -79,12 +79,15 @@ const KernelInfo& Station::open() {
     try {
         return bench().kernel_info();
     } catch (const Unsupported&) {
-        const bool has_plain = m_device.backend->offers(m_problem.kernel().base, Variant::Plain);
-        if (!m_may_fall_back || !has_plain) {
+        const auto offers = [&](Variant variant) {
+            return m_device.backend->offers(m_problem.kernel().base, variant);
+        };
+        const bool vendor_only = offers(Variant::Vendor) && !offers(Variant::Tuned);
+        if (!m_may_fall_back || !(offers(Variant::Plain) || vendor_only)) {
             throw;
         }
+        m_variant = offers(Variant::Plain) ? Variant::Plain : Variant::Vendor;
     }
-    m_variant = Variant::Plain;
     m_opened.reset();
     return bench().kernel_info();
 }

@@ -37,7 +37,7 @@ struct Measurement {
 
 class Station {
 public:
-    /// With no variant named, it is `tuned` where the device has one and `plain` where not.
+    /// With no variant named, it is the first that the device has of `tuned`, `plain` and `vendor`.
     Station(const FoundDevice& device, Problem& problem, std::optional<Variant> variant,
             const Method& method);
 

@@ -24,7 +24,7 @@ Workbench::Workbench(Context& context, const DeviceInfo& device, Problem& proble
       m_variant(variant),
       m_tensors(context, device, problem) {}
 
-const Kernel& Workbench::kernel(const KernelName& name) {
+Kernel& Workbench::kernel(const KernelName& name) {
     auto found = m_kernels.find(name.text());
     if (found == m_kernels.end()) {
         found = m_kernels.emplace(name.text(), m_context.load(name, m_variant)).first;
@@ -33,7 +33,11 @@ const Kernel& Workbench::kernel(const KernelName& name) {
 }
 
 const KernelInfo& Workbench::kernel_info() {
-    return kernel(m_problem.kernel()).info;
+    Kernel& leading = kernel(m_problem.kernel());
+    if (leading.info_for) {
+        leading.info = leading.info_for(m_problem.recipe({}).stages.at(0).launches.at(0).params);
+    }
+    return leading.info;
 }
 
 void Workbench::prepare(const Shape& shape) {

@@ -48,7 +48,7 @@ private:
         void call(std::function<void()> Task::*hook) const;
     };
 
-    const Kernel& kernel(const KernelName& name);
+    Kernel& kernel(const KernelName& name);
     BoundStage bind(const Stage& stage);
 
     Context& m_context;

@@ -32,6 +32,8 @@ typedef ulong u64;
 #if defined(__CUDACC__)
 #define B4X_FUNCTION __device__ __forceinline__
 #define B4X_KERNEL __global__ void
+#elif defined(B4X_ASCEND_C)  // shares parameter structs and helpers, but no plain kernel
+#define B4X_FUNCTION __aicore__ inline
 #else
 #define B4X_FUNCTION inline
 #define B4X_KERNEL inline void
@@ -91,6 +93,7 @@ B4X_FUNCTION u64 job_count(Job job) {
     return job.total;
 }
 
+#if !defined(B4X_ASCEND_C)
 B4X_FUNCTION void atomic_add_u32(B4X_GLOBAL u32* cell, u32 amount) {
 #if defined(__OPENCL_VERSION__)
     atomic_add(cell, amount);
@@ -100,5 +103,6 @@ B4X_FUNCTION void atomic_add_u32(B4X_GLOBAL u32* cell, u32 amount) {
     __atomic_fetch_add(cell, amount, __ATOMIC_RELAXED);
 #endif
 }
+#endif
 
 B4X_NAMESPACE_END

@@ -122,8 +122,10 @@ double ReferenceRow::mean_tolerance() const {
     return m_z_error + kArithmeticError * std::sqrt(m_variance);
 }
 
+/// A library may give the variance only as 1 / sqrt(variance + epsilon), in fp32.
 double ReferenceRow::variance_tolerance() const {
-    return m_z_error * (2 * std::sqrt(m_variance) + m_z_error) + kArithmeticError * m_variance;
+    return m_z_error * (2 * std::sqrt(m_variance) + m_z_error) + kArithmeticError * m_variance +
+           0x1p-20 * m_settings.epsilon;
 }
 
 double ReferenceRow::y_tolerance(std::uint64_t column, double y) const {
