@@ -1,5 +1,6 @@
 # A backend is a folder that builds one plug-in, and its line in this list.
 foreach(backend
+    ascend
     cuda
     opencl
     openmp
