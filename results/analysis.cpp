@@ -14,6 +14,8 @@ constexpr double kNearPeak = 0.9;
 constexpr double kWorthwhileGain = 0.5;
 /// A plateau counts once the sweep has gone this factor past its start.
 constexpr double kPlateauLength = 1.2;
+/// A sweep that ends on its peak, this far above the plateau's start, has no plateau.
+constexpr double kStillClimbing = 1.05;
 
 bool is_measured(const Point& point) {
     return point.ok() && point.time.median_s > 0 && std::isfinite(point.rate());
@@ -55,8 +57,9 @@ std::optional<double> find_saturation(const std::vector<ScalingPoint>& curve, do
         }
     }
     const ScalingPoint& last = curve.back();
-    const bool stopped =
-        last.jobs >= kPlateauLength * knee->jobs || last.rate < kNearPeak * peak_rate;
+    const bool climbing = last.rate == peak_rate && last.rate > kStillClimbing * knee->rate;
+    const bool stopped = (last.jobs >= kPlateauLength * knee->jobs && !climbing) ||
+                         last.rate < kNearPeak * peak_rate;
     return stopped ? std::optional(knee->jobs) : std::nullopt;
 }
 

@@ -14,9 +14,9 @@ constexpr double kFallenRate = 0.8;
 
 std::string peak_sentence(const Sweep& sweep, const Analysis& analysis, const ScalingPoint& peak) {
     const Point& point = sweep.points[peak.index];
-    std::string text =
-        fmt::format("{}: {}", sweep.device.emulated ? "Emulated peak, not a device's" : "Peak",
-                    format_rate(peak.rate, sweep.rate_unit));
+    std::string text = fmt::format(
+        "{}: {}", sweep.device.emulated ? "Emulated peak rate, not a device's" : "Peak rate",
+        format_rate(peak.rate, sweep.rate_unit));
     if (sweep.job_meaning == "whole_device") {
         return text + " on the whole device.";
     }

@@ -26,6 +26,9 @@ std::string coefficient_text(const fit::Coefficient& coefficient, double value) 
     if (coefficient.name.ends_with("_s")) {
         return format_seconds(value);
     }
+    if (coefficient.name == "gamma") {
+        return fmt::format("{:.5g}", value);
+    }
     const bool counts_jobs = coefficient.name.ends_with("_jobs") || coefficient.name == "width";
     return counts_jobs ? format_jobs(value) : format_number(value);
 }

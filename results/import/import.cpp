@@ -13,10 +13,12 @@
 namespace bench4xpu {
 namespace {
 
-/// A table may start with a bracket too, as in `[jobs],[s]`.
+/// A table may start with a bracket too, as in `[jobs],[s]`. JSON under a stray line counts, so
+/// that its error is about JSON.
 bool starts_as_json(std::string_view text) {
     const std::size_t first = text.find_first_not_of("[ \t\n");
-    return first != std::string_view::npos && text[first] == '{';
+    return (first != std::string_view::npos && text[first] == '{') ||
+           text.substr(0, 1000).find("\n{\n") != std::string_view::npos;
 }
 
 /// Google Benchmark writes NaN and Infinity bare, in counters and aggregates that are not read.

@@ -48,17 +48,22 @@ double time_cell(const Table& table, const TableRow& row, std::size_t column, do
     return table.real(bare, column) * *unit;
 }
 
-/// A sentence under the table, such as a credit.
-bool is_remark_row(const TableRow& row) {
+/// A total under the table, or a sentence such as a credit.
+bool is_closing_row(const TableRow& row) {
+    const auto is_total = [](const std::string& cell) {
+        return std::ranges::count(std::array{"total", "totals", "sum", "average", "mean"},
+                                  to_lower(cell.substr(0, cell.find(':')))) > 0;
+    };
     const auto filled = std::ranges::count_if(row.cells, [](const auto& c) { return !c.empty(); });
-    return std::ranges::none_of(row.cells, is_number) &&
-           (filled == 1 || std::ranges::none_of(row.cells, [](const std::string& cell) {
-                return is_number(cell.substr(0, 1));
-            }));
+    const auto holds_number = [&](const std::string& cell) {
+        return is_number(filled == 1 ? cell : cell.substr(0, 1));
+    };
+    const auto first = std::ranges::find_if(row.cells, [](const auto& c) { return !c.empty(); });
+    return std::ranges::none_of(row.cells, holds_number) || is_total(*first);
 }
 
-Table without_closing_remarks(Table table) {
-    while (table.rows.size() > 1 && is_remark_row(table.rows.back())) {
+Table without_closing_rows(Table table) {
+    while (table.rows.size() > 1 && is_closing_row(table.rows.back())) {
         table.rows.pop_back();
     }
     return table;
@@ -117,7 +122,7 @@ void refuse_extra_numbers(const Table& table, const TableRow& row) {
 }  // namespace
 
 Record read_scaling_table(const Table& whole, const ImportOptions& options) {
-    const Table table = without_closing_remarks(whole);
+    const Table table = without_closing_rows(whole);
     refuse_extra_numbers(table, table.rows.front());
     const ColumnChoice choice = choose_columns(table, options);
     if (!choice.throughput && !options.weak) {

@@ -11,7 +11,7 @@ namespace {
 
 // Vocabularies: words between spaces, in the singular.
 constexpr std::string_view kWorkerWords =
-    " thread core proc processor process processe rank worker node cpu gpu task concurrency user "
+    " thread core proc processor process processe rank worker node cpu gpu task concurrency users "
     "client connection parallelism vcpu kerne hilo ";
 constexpr std::string_view kVagueJobWords = " n np nt p j load block ";
 constexpr std::string_view kTimeWords =
