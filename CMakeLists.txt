@@ -17,6 +17,7 @@ add_subdirectory(backends)
 add_subdirectory(fit)
 add_subdirectory(results)
 add_subdirectory(plan)
+add_subdirectory(tools)
 
 include(CTest)
 if(BUILD_TESTING)

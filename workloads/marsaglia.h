@@ -5,8 +5,10 @@
 
 B4X_NAMESPACE_BEGIN
 
+enum { kCongFactor = 69069, kCongIncrement = 1234567, kMwcZ = 36969, kMwcW = 18000 };
+
 B4X_FUNCTION u32 next_cong(u32* c) {
-    *c = 69069U * *c + 1234567U;
+    *c = kCongFactor * *c + kCongIncrement;
     return *c;
 }
 
@@ -20,8 +22,8 @@ B4X_FUNCTION u32 next_shr3(u32* s) {
 
 /// The carry of `w` stays out of the value, unlike in the commonly published form.
 B4X_FUNCTION u32 next_mwc(u32* z, u32* w) {
-    *z = 36969U * (*z & 0xFFFFU) + (*z >> 16);
-    *w = 18000U * (*w & 0xFFFFU) + (*w >> 16);
+    *z = kMwcZ * (*z & 0xFFFFU) + (*z >> 16);
+    *w = kMwcW * (*w & 0xFFFFU) + (*w >> 16);
     return (*z << 16) + (*w & 0xFFFFU);
 }
 

@@ -76,7 +76,8 @@ cl::Kernel Device::compile(const std::string& path, const char* entry, const Ker
         throw Unsupported("this device has no fp64 arithmetic");
     }
     // Warnings are off because some drivers print their number on standard error.
-    const std::string flags = "-w" + tag_macros(name) + ' ' + options;
+    const std::string flags =
+        (info.has("ptx") ? "-w -DB4X_PTX" : "-w") + tag_macros(name) + ' ' + options;
     cl_int status = CL_SUCCESS;
     if (!m_programs.contains(path + flags)) {
         const cl::Program program(context, expanded_source(path), false, &status);

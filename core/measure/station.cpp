@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <limits>
 #include <numeric>
 
 #include "core/measure/clock.hpp"
@@ -92,41 +91,40 @@ const KernelInfo& Station::open() {
     return bench().kernel_info();
 }
 
-void Station::prepare(const Shape& shape) {
-    m_deadline_s = wall_s() + m_method.timeout_s.value_or(std::numeric_limits<double>::infinity());
-    bench().prepare(shape);
-}
-
 Station::Run Station::run(const Shape& shape, std::uint64_t batch) {
-    if (wall_s() > m_deadline_s) {
-        throw DeviceError(
-            fmt::format("it ran past --timeout {} s", m_method.timeout_s.value_or(0)));
+    if (m_method.timeout_s && wall_s() - m_point_start_s > *m_method.timeout_s) {
+        throw DeviceError(fmt::format("it ran past --timeout {} s", *m_method.timeout_s));
     }
     if (m_method.timing == Timing::Kernel) {
         bench().tensors().reset();
         std::vector<double> stage_s = bench().run_s(batch);
         return {std::accumulate(stage_s.begin(), stage_s.end(), 0.0), std::move(stage_s)};
     }
-    double elapsed_s = 0;
-    if (m_method.timing == Timing::Total) {
+    const bool from_cold = m_method.timing == Timing::Total;
+    if (from_cold) {
         m_opened.reset();
-        const double start_s = wall_s();
-        m_opened.emplace(m_device.backend->open_cold(m_device.index), *this).bench.prepare(shape);
-        elapsed_s = wall_s() - start_s;
     }
+    const double opening_s = wall_s();
+    if (from_cold) {
+        m_opened.emplace(m_device.backend->open_cold(m_device.index), *this).bench.allocate(shape);
+    }
+    const double opened_s = wall_s() - opening_s;
     bench().tensors().clear_outputs();
+
     const double start_s = wall_s();
     bench().tensors().upload(m_host);
+    if (from_cold) {
+        bench().bind();
+    }
     bench().run_s(1, /*flush=*/false);
     bench().tensors().download(m_host);
-    return {elapsed_s + wall_s() - start_s, {}};
+    return {opened_s + wall_s() - start_s, {}};
 }
 
 std::optional<double> Station::trial_s(const Geometry& geometry, const Shape& shape) {
     try {
         geometry.require_supported(shape);
-        prepare(shape);
-        bench().tensors().reset();
+        bench().prepare(shape);
         const std::vector<double> stage_s = bench().run_s();
         return std::accumulate(stage_s.begin(), stage_s.end(), 0.0);
     } catch (const std::exception&) {
@@ -202,10 +200,12 @@ void Station::check_point(const Shape& shape, Measurement& measurement) {
 Measurement Station::measure(const Geometry& geometry, const Shape& shape) {
     Measurement measurement{blank_point(geometry, shape)};
     Point& point = measurement.point;
+    m_point_start_s = wall_s();
     try {
         geometry.require_supported(shape);
-        in_span(point, "setup", [&] { prepare(shape); });
+        in_span(point, "setup", [&] { bench().allocate(shape); });
         in_span(point, "copy", [&] { bench().tensors().reset(); });
+        in_span(point, "setup", [&] { bench().bind(); });
         in_span(point, "kernels", [&] { time_point(shape, point); });
         in_span(point, "check", [&] { check_point(shape, measurement); });
     } catch (const std::exception&) {

@@ -66,7 +66,6 @@ private:
     };
 
     Workbench& bench();
-    void prepare(const Shape& shape);
     Run run(const Shape& shape, std::uint64_t batch);
     std::uint64_t warm_up(const Shape& shape);
     void time_point(const Shape& shape, Point& point);
@@ -77,7 +76,7 @@ private:
     Variant m_variant;
     bool m_may_fall_back;
     Method m_method;
-    double m_deadline_s = 0;
+    double m_point_start_s = 0;
     HostImages m_host;
     std::optional<Opened> m_opened;
 };

@@ -41,16 +41,25 @@ const KernelInfo& Workbench::kernel_info() {
 }
 
 void Workbench::prepare(const Shape& shape) {
+    allocate(shape);
+    m_tensors.reset();
+    bind();
+}
+
+void Workbench::allocate(const Shape& shape) {
     m_stages.clear();
     m_shape = shape;
     m_recipe = m_problem.recipe(shape);
     m_tensors.allocate(m_recipe.tensors);
+}
+
+void Workbench::bind() {
     for (const Stage& stage : m_recipe.stages) {
-        m_stages.push_back(bind(stage));
+        m_stages.push_back(bind_stage(stage));
     }
 }
 
-Workbench::BoundStage Workbench::bind(const Stage& stage) {
+Workbench::BoundStage Workbench::bind_stage(const Stage& stage) {
     const std::vector<Buffer*> all = m_tensors.buffers();
     BoundStage bound;
     for (const Launch& launch : stage.launches) {

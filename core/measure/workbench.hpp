@@ -18,8 +18,12 @@ public:
     /// Of the problem's leading kernel.
     const KernelInfo& kernel_info();
 
-    /// Allocates and binds. Buffers and inputs that the last shape also had are kept.
+    /// Allocates, resets and binds. Buffers and inputs that the last shape also had are kept.
     void prepare(const Shape& shape);
+
+    // Its first and last step. Binding may try a kernel out, so the inputs go in between.
+    void allocate(const Shape& shape);
+    void bind();
 
     [[nodiscard]] const Recipe& recipe() const { return m_recipe; }
     DeviceTensors& tensors() { return m_tensors; }
@@ -49,7 +53,7 @@ private:
     };
 
     Kernel& kernel(const KernelName& name);
-    BoundStage bind(const Stage& stage);
+    BoundStage bind_stage(const Stage& stage);
 
     Context& m_context;
     Problem& m_problem;

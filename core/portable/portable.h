@@ -32,6 +32,7 @@ typedef ulong u64;
 #if defined(__CUDACC__)
 #define B4X_FUNCTION __device__ __forceinline__
 #define B4X_KERNEL __global__ void
+#define B4X_PTX  // inline PTX is allowed; the OpenCL backend defines this on NVIDIA cards too
 #elif defined(B4X_ASCEND_C)  // shares parameter structs and helpers, but no plain kernel
 #define B4X_FUNCTION __aicore__ inline
 #else

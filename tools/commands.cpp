@@ -1,0 +1,22 @@
+// The list of commands. Each is defined in tools/NAME_command.cpp.
+#include "tools/command.hpp"
+
+namespace bench4xpu {
+
+Command run_command();
+Command devices_command();
+Command describe_command();
+
+std::vector<Command> commands() {
+    std::vector<Command> all;
+    all.push_back(run_command());
+    all.push_back(devices_command());
+    all.push_back(describe_command());
+    for (Command& command : all) {
+        command.flags.push_back({"json", "", "print JSON, and nothing else, on standard output"});
+        command.flags.push_back({"help,h", "", "print this help"});
+    }
+    return all;
+}
+
+}  // namespace bench4xpu

@@ -1,0 +1,82 @@
+// `bench4xpu devices`.
+#include <fmt/core.h>
+
+#include "core/plugins/catalog.hpp"
+#include "core/text/parse.hpp"
+#include "results/record_json.hpp"
+#include "results/text_table.hpp"
+#include "results/units.hpp"
+#include "tools/command.hpp"
+#include "tools/console.hpp"
+
+namespace bench4xpu {
+namespace {
+
+std::string device_text(const FoundDevice& device) {
+    const DeviceInfo& info = device.info;
+    const std::string indent(4, ' ');
+    std::string text = wrap_text(fmt::format("{} ({}{}), {}", info.name, name_of(info.alu),
+                                             info.emulated ? ", emulated" : "", info.driver),
+                                 info.id + "  ");
+    text += wrap_text(
+        fmt::format("{} compute units of {} lanes; at most {} threads in a group",
+                    info.compute_units, info.lanes_per_unit, format_count(info.max_threads)),
+        indent);
+    text +=
+        wrap_text(fmt::format("{} of memory; largest buffer {}; last-level cache {}",
+                              format_bytes(info.memory_bytes), format_bytes(info.max_buffer_bytes),
+                              format_bytes(info.cache_bytes)),
+                  indent);
+    text +=
+        wrap_text("features: " + (info.features.empty() ? "none" : join(info.features)), indent);
+    return text + (info.details.empty() ? "" : wrap_text(format_fields(info.details), indent));
+}
+
+std::string devices_json(Catalog& catalog) {
+    JsonWriter json;
+    json.begin_object().key("devices").begin_array();
+    for (const FoundDevice& device : catalog.devices()) {
+        write_device(json, device.info);
+    }
+    json.end().key("unavailable").begin_array();
+    for (const auto& [backend, reason] : catalog.unavailable()) {
+        json.begin_object().member("backend", backend).member("reason", reason).end();
+    }
+    return json.end().end().take();
+}
+
+int list_devices(const CommandLine& line) {
+    Catalog catalog;
+    if (line.has("json")) {
+        print(devices_json(catalog));
+        return kExitDone;
+    }
+    std::vector<std::string> paragraphs;
+    for (const FoundDevice& device : catalog.devices()) {
+        paragraphs.push_back(device_text(device));
+    }
+    if (paragraphs.empty()) {
+        paragraphs.emplace_back("No device was found.\n");
+    }
+    std::string unavailable;
+    for (const auto& [backend, reason] : catalog.unavailable()) {
+        unavailable += wrap_text(reason, fmt::format("  {:8}", backend + ' '));
+    }
+    if (!unavailable.empty()) {
+        paragraphs.push_back("Unavailable:\n" + unavailable);
+    }
+    print(join(paragraphs, "\n"));
+    return kExitDone;
+}
+
+}  // namespace
+
+Command devices_command() {
+    return {
+        .name = "devices",
+        .summary = "List the devices with their limits, and say why any backend is unavailable.",
+        .examples = {"devices", "devices --json"},
+        .run = list_devices};
+}
+
+}  // namespace bench4xpu

@@ -1,0 +1,82 @@
+// Picks the command, and turns whatever it throws into a message and an exit code.
+#include <algorithm>
+#include <csignal>
+
+#include "core/errors.hpp"
+#include "core/text/parse.hpp"
+#include "tools/command_line.hpp"
+#include "tools/console.hpp"
+#include "tools/help.hpp"
+#include "tools/version.hpp"
+
+namespace bench4xpu {
+namespace {
+
+const Command& named_command(const std::vector<Command>& all, const std::string& name) {
+    std::vector<std::string_view> choices;
+    choices.reserve(all.size());
+    for (const Command& command : all) {
+        choices.emplace_back(command.name);
+    }
+    return all[parse_choice(name, "the command", choices)];
+}
+
+int dispatch(const std::vector<std::string>& typed) {
+    std::vector<std::string> words = typed;
+    if (!words.empty() && words.front() == "help") {
+        words.erase(words.begin());
+        words.emplace_back("--help");
+    }
+    if (!words.empty() && words.front() == "--version") {
+        print(std::string("bench4xpu ") + program_version() + '\n');
+        return kExitDone;
+    }
+    const std::vector<Command> all = commands();
+    const auto name =
+        std::ranges::find_if(words, [](const auto& word) { return word != "--json"; });
+    const bool named = name != words.end() && !name->starts_with('-');
+    const Command& command = named ? named_command(all, *name) : all.front();
+    if (named) {
+        words.erase(name);
+    }
+    CommandLine line = parse_command_line(command, words);
+    if (line.has("help")) {
+        print(named ? command_help(command) : program_help(all));
+        return kExitDone;
+    }
+    if (command.operands.empty() && !line.operands.empty()) {
+        throw InputError("'" + line.operands.front() + "' belongs to no option of `" +
+                         command.name + "`; see `bench4xpu " + command.name + " --help`");
+    }
+    line.words = typed;
+    const int code = command.run(line);
+    if (output_was_lost()) {
+        throw OutputError("standard output could not be written");
+    }
+    return code;
+}
+
+}  // namespace
+}  // namespace bench4xpu
+
+int main(int argc, char** argv) {
+    using namespace bench4xpu;
+    // A closed pipe or a file past its size limit is then an error that can be handled.
+    std::signal(SIGPIPE, SIG_IGN);
+    std::signal(SIGXFSZ, SIG_IGN);
+    try {
+        return dispatch({argv + 1, argv + argc});
+    } catch (const InputError& error) {
+        complain(error.what());
+        return kExitBadInput;
+    } catch (const NoDeviceError& error) {
+        complain(error.what());
+        return kExitNothingRan;
+    } catch (const Unsupported& error) {
+        complain(error.what());
+        return kExitNothingRan;
+    } catch (const std::exception& error) {
+        complain(error.what());
+        return kExitFailed;
+    }
+}

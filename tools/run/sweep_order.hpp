@@ -1,0 +1,29 @@
+// One sweep that is to be measured, with everything about it settled.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "core/measure/station.hpp"
+#include "core/sweep/schedule.hpp"
+
+namespace bench4xpu {
+
+struct SweepOrder {
+    const Workload* workload = nullptr;
+    Arguments arguments;
+    Target target;
+    FoundDevice device;
+    std::optional<Variant> variant;
+    Para para = Para::Hybrid;
+    std::shared_ptr<const JobsRequest> jobs;
+    Method method;
+
+    /// Throws InputError for a bad option, and Unsupported where the device rules it out.
+    [[nodiscard]] std::unique_ptr<Problem> problem() const {
+        return workload->create(arguments, target);
+    }
+};
+
+}  // namespace bench4xpu

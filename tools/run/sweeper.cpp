@@ -1,0 +1,183 @@
+#include "tools/run/sweeper.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "results/units.hpp"
+#include "tools/console.hpp"
+
+namespace bench4xpu {
+namespace {
+
+/// A point that can still stop by itself, between two runs, gets this long to do so.
+constexpr double kTimeoutGraceSeconds = 1;
+
+}  // namespace
+
+Sweeper::Sweeper(const SweepOrder& order, SweepSetting setting)
+    : m_order(order),
+      m_setting(std::move(setting)),
+      m_geometry{order.device.info,
+                 {.max_threads = order.device.info.max_threads},
+                 order.workload->job_meaning,
+                 order.para} {
+    m_sweep.workload = order.workload->name;
+    m_sweep.para = order.jobs->peak ? "Peak" : order.jobs->is_grid() ? "Grid" : name_of(order.para);
+    m_sweep.scaling = name_of(order.target.scaling);
+    m_sweep.timing = name_of(order.method.timing);
+    m_sweep.device = order.device.info;
+    m_sweep.rate_unit = order.workload->rate_unit;
+    for (const auto& [name, value] : order.arguments) {
+        m_sweep.parameters.push_back({name, value});
+    }
+    open();
+    m_sweep.variant =
+        name_of(m_station ? m_station->variant() : order.variant.value_or(Variant::Tuned));
+    m_sweep.job_meaning = name_of(m_geometry.meaning);
+    m_sweep.width = m_geometry.width();
+    if (order.jobs->is_grid() && m_geometry.meaning == JobMeaning::Thread) {
+        m_sweep.width = m_geometry.device.compute_units * m_geometry.lanes();
+    }
+
+    if (m_setting.earlier == nullptr) {
+        m_setting.store.begin_sweep(m_sweep);
+        return;
+    }
+    m_sweep = *m_setting.earlier;
+    for (std::size_t index = 0; index < m_sweep.points.size(); ++index) {
+        m_measured[{m_sweep.points[index].groups, m_sweep.points[index].threads}] = index;
+    }
+}
+
+void Sweeper::open() {
+    const auto load = [&] {
+        m_problem = m_order.problem();
+        m_sweep.parameters = m_problem->parameters();
+        m_geometry.kernel =
+            m_station.emplace(m_order.device, *m_problem, m_order.variant, m_order.method).open();
+        m_geometry.meaning = m_geometry.kernel.job_meaning.value_or(m_geometry.meaning);
+    };
+    // Starting a driver and building a kernel belong to no point, and may rightly take a while.
+    constexpr double kLeastOpeningSeconds = 60;
+    const auto timeout_s = m_order.method.timeout_s;
+    try {
+        m_setting.watchdog.guard(
+            timeout_s ? std::optional(std::max(*timeout_s, kLeastOpeningSeconds)) : std::nullopt,
+            load,
+            [&] { m_setting.abandon(m_order.device.info.id + " did not open within --timeout"); });
+    } catch (const std::exception&) {
+        record_failure(m_refusal.emplace());
+    }
+}
+
+void Sweeper::add_note(std::string note) {
+    if (std::ranges::count(m_sweep.notes, note) == 0) {
+        m_sweep.notes.push_back(std::move(note));
+        m_setting.store.set_notes(m_setting.index, m_sweep.notes);
+    }
+}
+
+void Sweeper::add(Point point) {
+    m_setting.store.add_point(m_setting.index, point);
+    m_measured[{point.groups, point.threads}] = m_sweep.points.size();
+    m_sweep.points.push_back(std::move(point));
+}
+
+const Point* Sweeper::find(const Shape& shape) const {
+    const auto found = m_measured.find({shape.groups, shape.threads});
+    return found != m_measured.end() ? &m_sweep.points[found->second] : nullptr;
+}
+
+void Sweeper::guarded(const Shape& shape, const std::function<void()>& step) {
+    const auto timeout_s = m_order.method.timeout_s;
+    const auto give_up = [&] {
+        Point point = blank_point(m_geometry, shape);
+        point.status = Status::Failed;
+        point.reason = fmt::format("it ran past --timeout {} s, and could not be stopped",
+                                   timeout_s.value_or(0));
+        try {
+            m_setting.store.add_point(m_setting.index, point);
+        } catch (const OutputError& error) {
+            complain(error.what());
+        }
+        m_setting.abandon(fmt::format("{} at {} jobs on {}: {}", m_sweep.workload, point.jobs,
+                                      m_sweep.device.id, point.reason));
+    };
+    m_setting.watchdog.guard(
+        timeout_s ? std::optional(*timeout_s + kTimeoutGraceSeconds) : std::nullopt, step, give_up);
+}
+
+const Point& Sweeper::point_at(const Shape& shape, const std::string& position) {
+    if (const Point* measured = find(shape)) {
+        return *measured;
+    }
+    Measurement measurement{blank_point(m_geometry, shape)};
+    if (m_refusal) {
+        measurement.point.status = m_refusal->status;
+        measurement.point.reason = m_refusal->reason;
+    } else {
+        show_progress(fmt::format("{}{} on {}, {}: {} x {}", m_setting.progress, m_sweep.workload,
+                                  m_sweep.device.id, position, shape.groups, shape.threads));
+        guarded(shape, [&] { measurement = m_station->measure(m_geometry, shape); });
+    }
+    for (const auto& [suffix, bytes] : measurement.attachments) {
+        m_setting.store.attach(suffix, bytes);
+    }
+    add(std::move(measurement.point));
+    return m_sweep.points.back();
+}
+
+std::size_t Sweeper::first_default_shape(const std::vector<Shape>& shapes) {
+    const auto resumed = std::ranges::find_if(
+        shapes, [&](const Shape& shape) { return find(shape) != nullptr && find(shape)->ok(); });
+    if (resumed != shapes.end()) {
+        return resumed - shapes.begin();
+    }
+    const std::size_t first = first_quick_shape(m_geometry, shapes, [&](const Shape& shape) {
+        std::optional<double> time_s;
+        if (find(shape) == nullptr) {
+            show_progress(fmt::format("{}{} on {}, finding where to start", m_setting.progress,
+                                      m_sweep.workload, m_sweep.device.id));
+            guarded(shape, [&] { time_s = m_station->trial_s(m_geometry, shape); });
+        }
+        return time_s;
+    });
+    if (first > 0) {
+        add_note(
+            fmt::format("The sweep starts at {} jobs, since fewer would take over a second "
+                        "a sample; --jobs sets any range.",
+                        format_count(m_geometry.jobs(shapes[first]))));
+    }
+    return first;
+}
+
+void Sweeper::measure() {
+    constexpr double kLongSampleSeconds = 1;
+    const JobsRequest& request = *m_order.jobs;
+    if (m_refusal && request.points() == 0) {
+        point_at(m_geometry.shape(1), "");
+        return;
+    }
+    if (request.peak) {
+        search_peak(m_geometry, [&](const Shape& shape) {
+            const Point& point = point_at(shape, "searching for the peak");
+            return point.ok() ? std::optional(point.rate()) : std::nullopt;
+        });
+        return;
+    }
+    const std::vector<Shape> shapes = listed_shapes(m_geometry, request);
+    const bool grows = m_order.target.scaling == Scaling::Weak;
+    const std::size_t first = request.is_default() && !grows ? first_default_shape(shapes) : 0;
+    for (std::size_t index = first; index < shapes.size(); ++index) {
+        const Point& point = point_at(
+            shapes[index], fmt::format("point {}/{}", index - first + 1, shapes.size() - first));
+        if (request.is_default() && grows && point.time.median_s > kLongSampleSeconds &&
+            point.jobs > m_sweep.width && index + 1 < shapes.size()) {
+            add_note("The sweep ends early, since a sample already takes over a second.");
+            return;
+        }
+    }
+}
+
+}  // namespace bench4xpu

@@ -1,0 +1,79 @@
+// `bench4xpu run`, the default command: measures sweeps, shows them and saves them.
+#include <algorithm>
+
+#include "core/text/parse.hpp"
+#include "results/record_json.hpp"
+#include "results/sweep_text.hpp"
+#include "tools/console.hpp"
+#include "tools/run/campaign.hpp"
+#include "tools/run/environment.hpp"
+#include "tools/run/request.hpp"
+#include "workloads/registry.hpp"
+
+namespace bench4xpu {
+namespace {
+
+SweepObserver sweep_printer(bool with_legacy_fits) {
+    return {.begun = [](const Sweep& sweep) { print(sweep_heading(sweep) + '\n'); },
+            .ended =
+                [with_legacy_fits](const Sweep& sweep) {
+                    const Analysis analysis = analyse(sweep);
+                    for (const std::string& paragraph :
+                         {sweep_table(sweep, analysis), sweep_conclusions(sweep, analysis),
+                          with_legacy_fits ? legacy_fit_lines(sweep) : ""}) {
+                        print(paragraph.empty() ? "" : paragraph + '\n');
+                    }
+                }};
+}
+
+int run_sweeps(const CommandLine& line) {
+    const RunRequest request = read_request(line);
+    Destination where = destination(line);
+    if (line.has("c") && std::ranges::count(where.formats, Format::Svg) == 0) {
+        where.formats.push_back(Format::Svg);
+    }
+    Catalog catalog;
+    const Selection selection = select_devices(catalog, device_request(line));
+    std::ranges::for_each(selection.warnings, warn);
+
+    Campaign campaign(sweep_orders(request, selection.devices), where,
+                      request.workloads.front()->name,
+                      describe_environment(line.words, selection.devices));
+    const bool as_json = line.has("json");
+    const Record record = campaign.run(as_json ? SweepObserver{} : sweep_printer(line.has("f")));
+    if (as_json) {
+        print(record_to_json(record));
+        print_aside(campaign.written_files());
+    } else {
+        const std::string summary = record_summary(record);
+        print(summary + (summary.empty() ? "" : "\n") + campaign.written_files());
+    }
+    return exit_code_for(record);
+}
+
+}  // namespace
+
+Command run_command() {
+    std::vector<std::string> names;
+    for (const Workload& workload : workloads()) {
+        names.push_back(workload.name + (names.empty() ? " (default)" : ""));
+    }
+    return {.name = "run",
+            .summary = "Measure sweeps, check them, fit the laws and save a record. The default.",
+            .flags = concatenated({{{"workload,w", "NAME", join(names), true}},
+                                   device_flags(),
+                                   shape_flags(),
+                                   method_flags(),
+                                   workload_flags(),
+                                   destination_flags(),
+                                   {{"f", "", "also print the fits as Bench4GPU did"},
+                                    {"c", "", "also write the curves as SVG"}}}),
+            .examples = {"--alu GPU --para Hybrid",
+                         "-a CPU -g OpenCL -p Hybrid -i 10000000 -s 1 -e 16 -t 1 -r 5 -f",
+                         "-g cuda,opencl --variant tuned,plain --jobs peak",
+                         "-w gemm --model bert --type bf16 --variant tuned,vendor --jobs peak",
+                         "-w metropolis --temperature 1.5:3.5:0.1 --jobs peak --format json,html"},
+            .run = run_sweeps};
+}
+
+}  // namespace bench4xpu
