@@ -48,7 +48,6 @@ std::vector<Shape> listed_shapes(const Geometry& geometry, const JobsRequest& re
 std::size_t first_quick_shape(const Geometry& geometry, const std::vector<Shape>& shapes,
                               const Trial& seconds) {
     constexpr double kAboutASecond = 1.25;
-    constexpr double kTrialSeconds = 0.25;
     const auto busy_jobs = [&](std::size_t index) {
         return static_cast<double>(std::min(geometry.jobs(shapes[index]), geometry.filling_jobs()));
     };
@@ -71,11 +70,10 @@ std::size_t first_quick_shape(const Geometry& geometry, const std::vector<Shape>
             return index;
         };
         const std::size_t first = first_within(limit_s);
-        const bool surely_saturated = geometry.jobs(shapes[tried]) > geometry.width();
-        if (first == 0 || first == tried || (*time_s > kTrialSeconds / 2 && !surely_saturated)) {
+        if (first == 0 || first + 1 >= tried) {
             return first;
         }
-        tried = std::min(first_within(kTrialSeconds), tried - 1);
+        tried = std::min(first_within(limit_s / 2), tried - 1);
     }
     return 0;
 }
