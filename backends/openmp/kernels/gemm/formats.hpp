@@ -1,49 +1,34 @@
-// How each type passes through the tuned product. Memory holds `Stored` elements, which are packed
-// and multiplied as `Value`s; slices of k add up as `Sum`s, and C holds `Result`s.
+// How each type passes through the tuned product. Memory holds `Stored` elements, of which `load`
+// makes a vector of a `Unit`'s Values. Slices of k add up as `Sum`s, and C holds `Result`s.
 #pragma once
 
-#if defined(__x86_64__)
-#include <immintrin.h>
-#elif defined(__aarch64__)
-#include <arm_neon.h>
-#endif
-
-#include <cstring>
-
-#include "backends/openmp/vector.hpp"
+#include "backends/openmp/kernels/gemm/matrix_unit.hpp"
+#include "backends/openmp/kernels/gemm/vector_unit.hpp"
 #include "core/portable/narrow_floats.h"
 
 namespace bench4xpu::openmp::gemm {
 
-template <class Element, std::size_t Lanes = kLanes<Element>>
-Vector<Element, Lanes> load_lanes(const Element* from) {
-    Vector<Element, Lanes> lanes;
-    std::memcpy(&lanes, from, sizeof lanes);
-    return lanes;
-}
-
-template <class Element, class Lanes>
-void store_lanes(Element* to, Lanes lanes) {
-    std::memcpy(to, &lanes, sizeof lanes);
-}
+struct OnePerValue {
+    static constexpr std::size_t kPerValue = 1;
+};
 
 template <class Real>
-struct Native {
+struct Native : OnePerValue {
     using Stored = Real;
-    using Value = Real;
+    using Unit = VectorUnit<Real>;
     using Sum = Real;
     using Result = Real;
 
-    static Vector<Value> load(const Stored* from) { return load_lanes(from); }
+    static Vector<Real> load(const Stored* from) { return load_lanes(from); }
     static void store(Result* to, Vector<Sum> sums) { store_lanes(to, sums); }
 };
 
-/// A slice's sum is exact in fp32, since kMostDepth products of int8 stay within 2^24.
-struct Int8 {
+struct Int8 : OnePerValue {
     using Stored = i8;
-    using Value = float;
+    using Unit = VectorUnit<float>;
     using Sum = i32;
     using Result = i32;
+    static_assert(Unit::kShape.depth * 128 * 128 <= 1 << 24, "a slice must sum exactly in fp32");
 
     static Vector<float> load(const i8* from) {
         const auto halves = __builtin_convertvector(load_lanes<i8, kLanes<float>>(from),
@@ -53,9 +38,9 @@ struct Int8 {
     static void store(i32* to, Vector<i32> sums) { store_lanes(to, sums); }
 };
 
-struct Narrow {
+struct Narrow : OnePerValue {
     using Stored = u16;
-    using Value = float;
+    using Unit = VectorUnit<float>;
     using Sum = float;
     using Result = u16;
     using Patterns = Vector<u16, kLanes<float>>;
@@ -69,9 +54,9 @@ struct Bf16 : Narrow {
     }
 
     static void store(u16* to, Vector<float> sums) {
-        for (std::size_t lane = 0; lane < kLanes<float>; ++lane) {
-            to[lane] = float_to_bf16(sums[lane]);
-        }
+        const auto bits = (Vector<u32>)sums;  // never NaN, since the inputs are finite and small
+        const Vector<u32> rounded = (bits + 0x7FFFU + (bits >> 16U & 1U)) >> 16U;
+        store_lanes(to, __builtin_convertvector(rounded, Patterns));
     }
 };
 
@@ -99,5 +84,18 @@ struct Fp16 : Narrow {
 #endif
     }
 };
+
+#if defined(__AVX512F__)
+/// The matrix unit takes elements as they are stored, several to a Value.
+template <class Format>
+struct OnMatrixUnit : Format {
+    using Unit = MatrixUnit<typename Format::Sum>;
+    static constexpr std::size_t kPerValue = sizeof(u32) / sizeof(typename Format::Stored);
+
+    static Vector<u32> load(const typename Format::Stored* from) {
+        return (Vector<u32>)load_lanes(from);
+    }
+};
+#endif
 
 }  // namespace bench4xpu::openmp::gemm

@@ -1,54 +1,60 @@
-// Copies slices of A and B into the order in which the micro-kernel reads them, widened to its
+// Copies slices of A and B into the order in which a unit reads them, widened to its
 // type and padded with zeros.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <utility>
 
-#include "backends/openmp/kernels/gemm/micro_kernel.hpp"
+#include "backends/openmp/kernels/gemm/lanes.hpp"
+#include "backends/openmp/kernels/gemm/tile.hpp"
 #include "core/arithmetic.hpp"
 
 namespace bench4xpu::openmp::gemm {
 
-/// Part of A or of B: both have k along their rows.
+/// Part of A or of B: both have k along their rows. Places along k count Values.
 template <class Format>
 struct Slice {
-    using Value = typename Format::Value;
+    using Value = typename Format::Unit::Value;
+    static constexpr std::size_t kVectorElements = kLanes<Value> * Format::kPerValue;
 
     const typename Format::Stored* first = nullptr;
     std::size_t stride = 0;
     std::size_t rows = 0;
-    std::size_t depth = 0;
+    std::size_t elements = 0;  ///< in a row
 
-    [[nodiscard]] std::size_t padded_depth() const { return round_up(depth, kDepthStep); }
+    [[nodiscard]] std::size_t padded_depth() const {
+        return round_up(ceil_div(elements, Format::kPerValue), kDepthStep);
+    }
 
     /// How much of the depth `inner` can load from `count` rows, starting at `row`.
     [[nodiscard]] std::size_t inner_depth(std::size_t row, std::size_t count) const {
-        return row + count <= rows ? depth - depth % kLanes<Value> : 0;
+        return row + count <= rows ? elements / kVectorElements * kLanes<Value> : 0;
     }
 
     [[nodiscard]] Vector<Value> inner(std::size_t row, std::size_t at) const {
-        return Format::load(first + row * stride + at);
+        return Format::load(first + row * stride + at * Format::kPerValue);
     }
 
     /// Zeros beyond the slice.
     [[nodiscard, gnu::noinline]] Vector<Value> edge(std::size_t row, std::size_t at) const {
-        if (row >= rows || at >= depth) {
+        const std::size_t element = at * Format::kPerValue;
+        if (row >= rows || element >= elements) {
             return Vector<Value>{};
         }
-        if (at + kLanes<Value> <= depth) {
+        if (element + kVectorElements <= elements) {
             return inner(row, at);
         }
-        std::array<typename Format::Stored, kLanes<Value>> padded{};
-        std::copy_n(first + row * stride + at, depth - at, padded.begin());
+        std::array<typename Format::Stored, kVectorElements> padded{};
+        std::copy_n(first + row * stride + element, elements - element, padded.begin());
         return Format::load(padded.data());
     }
 };
 
-/// Writes [kTileRows, kStripStride].
 template <class Format, class Value>
 void pack_strip(const Slice<Format> a, Value* strip) {
-    for (std::size_t row = 0; row < kTileRows; ++row, strip += kStripStride<Value>) {
+    constexpr TileShape kShape = Format::Unit::kShape;
+    for (std::size_t row = 0; row < kShape.rows; ++row, strip += kShape.strip_stride()) {
         std::size_t at = 0;
         for (; at < a.inner_depth(row, 1); at += kLanes<Value>) {
             store_lanes(strip + at, a.inner(row, at));
@@ -90,15 +96,14 @@ void pack_columns(const Slice<Format> b, std::size_t row, Value* to, std::size_t
     constexpr std::size_t kSide = kLanes<Value>;
     const std::size_t inner_depth = b.inner_depth(row, kSide);
     // The next rows are fetched meanwhile: they are too short for the hardware's prefetcher.
-    const auto next = reinterpret_cast<std::uintptr_t>(b.first + row * b.stride);
+    Upcoming next = upcoming(b.first + row * b.stride, kSide, b.stride, kLineBytes);
     for (std::size_t at = 0; at < b.padded_depth(); at += kSide) {
         Vector<Value> square[kSide];
         if (at < inner_depth) {
 #pragma GCC unroll 16
             for (std::size_t line = 0; line < kSide; ++line) {
                 square[line] = b.inner(row + line, at);
-                const std::size_t ahead = ((kSide + line) * b.stride + at) * sizeof *b.first;
-                __builtin_prefetch(reinterpret_cast<const void*>(next + ahead), 0, 2);
+                next.prefetch_row(line);
             }
         } else {
 #pragma GCC unroll 16
@@ -106,6 +111,7 @@ void pack_columns(const Slice<Format> b, std::size_t row, Value* to, std::size_t
                 square[line] = b.edge(row + line, at);
             }
         }
+        next.address += b.kVectorElements * sizeof *b.first;
         transpose(square);
 #pragma GCC unroll 16
         for (std::size_t line = 0; line < kSide; ++line) {
@@ -114,9 +120,10 @@ void pack_columns(const Slice<Format> b, std::size_t row, Value* to, std::size_t
     }
 }
 
-/// Writes panels of [padded depth, kTileVectors] vectors. The last may be narrower.
+/// Writes one panel for each tile across. The last may be narrower.
 template <class Format, class Value>
 void pack_block(const Slice<Format>& b, Value* block) {
+    constexpr std::size_t kTileVectors = Format::Unit::kShape.vectors;
     const std::size_t vectors = ceil_div(b.rows, kLanes<Value>);
     for (std::size_t vector = 0; vector < vectors; ++vector) {
         const std::size_t first = vector - vector % kTileVectors;

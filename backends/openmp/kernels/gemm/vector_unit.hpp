@@ -20,8 +20,11 @@ public:
     using Value = Real;
     using Product = Real;
     static constexpr const char* kName = "vector";
-    static constexpr TileShape kShape{
-        .rows = kRows, .vectors = 3, .lanes = kLanes<Real>, .depth = 2048 / sizeof(Real)};
+    static constexpr TileShape kShape{.rows = kRows,
+                                      .vectors = 3,
+                                      .lanes = kLanes<Real>,
+                                      .depth = 2048 / sizeof(Real),
+                                      .cache_share = 0.5};
 
     template <std::size_t Vectors>
     [[gnu::noinline]] static void multiply(const TileWork<Real, Real>& work) {
