@@ -27,7 +27,9 @@ struct Tiling {
     /// In proportion to the time of the busiest of `workers`.
     [[nodiscard]] double cost(const GemmParams& size, std::uint64_t workers) const {
         const auto tiles = size.batch * ceil_div(size.m, rows()) * ceil_div(size.n, columns());
-        return static_cast<double>(ceil_div(tiles, workers) * rows() * columns()) / speed;
+        // A group that has its unit to itself cannot hide its own waits.
+        const double turns = std::max(static_cast<double>(ceil_div(tiles, workers)), 1.5);
+        return turns * static_cast<double>(rows() * columns()) / speed;
     }
 };
 
@@ -39,8 +41,11 @@ std::vector<Tiling> tilings_for(const DeviceInfo& info, bool fp64) {
         return {{2, 2, wide ? 8U : 4U, 2, (wide ? 16U : 8U) / (fp64 ? 2 : 1), 32}};
     }
     if (info.has("ptx")) {  // 128 of a work-item's 255 registers hold sums
-        return {fp64 ? Tiling{8, 16, 8, 4, 2, 8} : Tiling{8, 16, 16, 2, 4, 8},
-                {8, 16, 8, 1, 4, 16, 0.6}};
+        const Tiling smallest{8, 16, 8, 1, 4, 16, 0.65};
+        if (fp64) {
+            return {{8, 16, 8, 4, 2, 8}, smallest};
+        }
+        return {{8, 16, 16, 2, 4, 8}, {8, 16, 8, 2, 4, 8, 0.85}, smallest};
     }
     // Other GPUs are taken to have half those registers, and 32 KiB of local memory.
     if (fp64) {
