@@ -6,12 +6,16 @@ namespace bench4xpu {
 Command run_command();
 Command devices_command();
 Command describe_command();
+Command fit_command();
+Command compare_command();
 
 std::vector<Command> commands() {
     std::vector<Command> all;
     all.push_back(run_command());
     all.push_back(devices_command());
     all.push_back(describe_command());
+    all.push_back(fit_command());
+    all.push_back(compare_command());
     for (Command& command : all) {
         command.flags.push_back({"json", "", "print JSON, and nothing else, on standard output"});
         command.flags.push_back({"help,h", "", "print this help"});

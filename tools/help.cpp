@@ -32,7 +32,8 @@ std::string options_and_examples(const Command& command) {
 std::string flag_synopsis(const Flag& flag) {
     std::vector<std::string> spellings;
     for (const std::string& name : split_list(flag.names)) {
-        const bool letter = name.size() == 1;
+        // `x,x` declares both -x and --x.
+        const bool letter = name.size() == 1 && (spellings.empty() || spellings[0] != '-' + name);
         spellings.insert(letter ? spellings.begin() : spellings.end(),
                          (letter ? "-" : "--") + name);
     }
