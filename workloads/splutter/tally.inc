@@ -30,7 +30,7 @@ B4X_FUNCTION void tally_group(Job job, TallyPlan plan, u32 rule, u32 thread, u32
     u32 z = plan.splutter.seed_z - j;
     u32 w = plan.splutter.seed_w + j;
     u32 row_sum = 0;
-    const u32 column_bytes = thread % plan.columns * 4;
+    B4X_LOCAL char* column = (B4X_LOCAL char*)(table + thread % plan.columns);
     const u32 row_bytes = plan.columns * 4;
     for (u64 left = plan.splutter.updates; left > 0;) {
         const u32 run = left < 1U << 30 ? (u32)left : 1U << 30;  // a 32-bit count is cheaper
@@ -38,8 +38,7 @@ B4X_FUNCTION void tally_group(Job job, TallyPlan plan, u32 rule, u32 thread, u32
 #pragma unroll 32
         for (u32 update = 0; update < run; ++update) {
             const u32 row = next_row(plan, rule, &z, &w);
-            const u32 offset_bytes = row * row_bytes + column_bytes;
-            increment_local((B4X_LOCAL u32*)((B4X_LOCAL char*)table + offset_bytes));
+            increment_local((B4X_LOCAL u32*)(column + row * row_bytes));
             row_sum += row;
         }
     }
