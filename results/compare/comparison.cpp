@@ -127,7 +127,8 @@ void judge(PointChange& change, const LogRatio& ratio, double confidence, double
         fit::student_t(ratio.freedom, confidence) * std::sqrt(ratio.variance), kWidestReach);
     const double limit = std::log1p(threshold);
     change.interval = {std::exp(value - reach), std::exp(value + reach)};
-    if (std::abs(value) > std::max(limit, reach)) {
+    // Clear of half the threshold, not just of zero: no two runs are ever exactly alike.
+    if (std::abs(value) > std::max(limit, limit / 2 + reach)) {
         change.verdict = value > 0 ? Change::Slower : Change::Faster;
     } else if (std::abs(value) + reach <= limit) {
         change.verdict = Change::Same;

@@ -80,7 +80,7 @@ std::string environment_lines(const std::vector<Difference>& differences) {
 
 std::string verdict_sentence(const Comparison& comparison) {
     if (comparison.sweeps.empty()) {
-        return "The two sides have no ok point in common, so nothing was compared.";
+        return "Nothing was compared.";
     }
     std::vector<std::string> counts;
     for (const Change verdict :

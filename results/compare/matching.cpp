@@ -112,7 +112,7 @@ class FactSheet {
 public:
     void add(std::size_t side, const std::string& prefix, const Fields& fields) {
         for (const Field& field : fields) {
-            if (field.name != "date") {
+            if (field.name != "date" && field.name != "request_digest") {
                 m_values[prefix + field.name].at(side).insert(format_value(field.value));
             }
         }

@@ -16,7 +16,9 @@ constexpr double kMedianInefficiency = 1.5708;
 /// The median size of a normal variable, in standard deviations.
 constexpr double kMedianDeviation = 0.6745;
 constexpr std::size_t kSampleBlocks = 4;
-constexpr std::size_t kFewestForDrift = 3;
+constexpr std::size_t kFewestForScatter = 5;
+/// Samples that deviate by more than this come from a machine that something else is using.
+constexpr double kQuietSpread = 0.08;
 
 struct LogTime {
     double value = 0;
@@ -91,6 +93,22 @@ LogTime time_of_side(PointRuns runs) {
             count - 1};
 }
 
+/// The variance of the ratios around their neighbours', less what their samples account for.
+double unexplained_scatter(std::span<const LogRatio> sweep) {
+    if (sweep.size() < kFewestForScatter) {
+        return 0;
+    }
+    std::vector<double> bends;
+    std::vector<double> variances;
+    for (std::size_t i = 1; i + 1 < sweep.size(); ++i) {
+        bends.push_back(
+            std::abs(sweep[i - 1].value() - 2 * sweep[i].value() + sweep[i + 1].value()));
+        variances.push_back(sweep[i].variance);
+    }
+    // A bend has 1 + 4 + 1 times the variance of one ratio.
+    return std::pow(median(bends) / kMedianDeviation, 2) / 6 - median(variances);
+}
+
 }  // namespace
 
 double LogRatio::value() const {
@@ -125,20 +143,18 @@ LogRatio log_ratio(PointRuns old_runs, PointRuns new_runs) {
 }
 
 void allow_for_drift(std::span<LogRatio> sweep) {
-    if (sweep.size() < kFewestForDrift + 2) {
+    if (sweep.empty()) {
         return;
     }
-    std::vector<double> bends;
     std::vector<double> spreads;
-    std::vector<double> variances;
-    for (std::size_t i = 1; i + 1 < sweep.size(); ++i) {
-        bends.push_back(
-            std::abs(sweep[i - 1].value() - 2 * sweep[i].value() + sweep[i + 1].value()));
-        variances.push_back(sweep[i].variance);
-        spreads.push_back(sweep[i].spread);
+    for (const LogRatio& ratio : sweep) {
+        spreads.push_back(ratio.spread);
     }
-    const double scatter = std::pow(median(bends) / kMedianDeviation, 2) / 6;
-    const double drift = std::clamp(scatter - median(variances), 0.0, std::pow(median(spreads), 2));
+    // Real changes can be ragged too, so no more drift is believed than the samples themselves
+    // show.
+    const double most = std::pow(median(spreads), 2);
+    const double drift = std::max(std::clamp(unexplained_scatter(sweep), 0.0, most),
+                                  most - kQuietSpread * kQuietSpread);
     for (LogRatio& ratio : sweep) {
         ratio.variance += ratio.across_runs ? 0 : drift;
     }

@@ -23,8 +23,9 @@ struct LogRatio {
 
 LogRatio log_ratio(PointRuns old_runs, PointRuns new_runs);
 
-/// Two single runs do not show how far runs drift, but a sweep of them hints at it: a real change
-/// is much the same at neighbouring points, and drift is not. Takes the ratios in sweep order.
+/// Two single runs do not show how far runs drift, but they hint at it. A real change is much the
+/// same at neighbouring points, and drift is not; and what scatters a run's samples widely does not
+/// hold still between runs. Widens the ratios, which come in sweep order, by the larger hint.
 void allow_for_drift(std::span<LogRatio> sweep);
 
 }  // namespace bench4xpu
