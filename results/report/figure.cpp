@@ -41,7 +41,7 @@ std::string legend_svg(const std::vector<LegendEntry>& legend, double width, dou
         }
         drawing +=
             pen_sample(entry.pen, x, y - 4) + svg_text(x + kSwatchWidth + 6, y, "start", label);
-        x += needed + 12;
+        x += needed + 20;
     }
     return drawing;
 }
@@ -73,12 +73,14 @@ Pen Pen::nth(std::size_t index) {
 }
 
 Pen Pen::nth_guide(std::size_t index) {
-    constexpr std::array kLines{Line::Dashed, Line::Dotted, Line::DashDot, Line::ShortDash, Line::LongDash};
+    constexpr std::array kLines{Line::Dashed, Line::Dotted, Line::DashDot, Line::ShortDash,
+                                Line::LongDash};
     return nth(index).only(kLines.at(index % kLines.size()));
 }
 
 std::string Pen::stroke(std::string_view path) const {
-    constexpr std::array<std::string_view, 7> kDashes{"", "none", "6 3", "1.5 3", "7 2 1.5 2", "3 4", "12 3"};
+    constexpr std::array<std::string_view, 7> kDashes{"",          "none", "6 3", "1.5 3",
+                                                      "7 2 1.5 2", "3 4",  "12 3"};
     if (line == Line::None || path.empty()) {
         return "";
     }
@@ -120,7 +122,10 @@ std::string to_html(const FigureSet& set) {
         figures +=
             element("figure", element("figcaption", caption) + plot + legend_html(figure.legend));
     }
-    return figures.empty() ? "" : element("div", legend_html(set.legend) + element("div", figures, "figures"), "set");
+    return figures.empty()
+               ? ""
+               : element("div", legend_html(set.legend) + element("div", figures, "figures"),
+                         "set");
 }
 
 std::string to_svg(const FigureSet& set, const Figure& figure) {

@@ -67,8 +67,7 @@ std::string peaks_table(const Group& group) {
     for (const Entry* entry : listed) {
         rows.push_back(peak_row(*entry, few && entry->scales(), highest_rate, names_device));
     }
-    return table({"Sweep", ">Peak rate", "", ">Time",
-                  group.first().axis == "ranks" ? ">Ranks" : ">Jobs", ">Saturates at", ">Serial",
+    return table({"Sweep", ">Peak rate", "", ">Time", ">Jobs", ">Saturates at", ">Serial",
                   "Best law", "Device"},
                  rows) +
            rows_left_out(rows.size(), group.entries.size(), "sweep");
@@ -78,7 +77,10 @@ std::string intervals_html(const fit::Fit& law) {
     std::string lines;
     for (const fit::Coefficient& coefficient : law.coefficients) {
         if (coefficient.ci95) {
-            lines += element("div", element("code", fmt::format("{} {} to {}", coefficient.name, format_number(coefficient.ci95->low, 3), format_number(coefficient.ci95->high, 3))));
+            lines += element(
+                "div", element("code", fmt::format("{} {} to {}", coefficient.name,
+                                                   format_number(coefficient.ci95->low, 3),
+                                                   format_number(coefficient.ci95->high, 3))));
         }
     }
     return lines;
@@ -90,7 +92,8 @@ std::string laws_html(const Analysis& analysis) {
         const std::string name = name_of(law.model());
         rows.push_back({&law == analysis.best_fit() ? element("b", name + "&nbsp;(best)") : name,
                         fmt::format("{:.1f}%", 100 * law.relative_error),
-                        fmt::format("{:.4f}", law.r2), element("code", escape(law_text(law))), intervals_html(law)});
+                        fmt::format("{:.4f}", law.r2), element("code", escape(law_text(law))),
+                        intervals_html(law)});
     }
     return table({"Law", ">Error", ">R²", "Fitted curve", "95% intervals"}, rows);
 }
@@ -120,14 +123,13 @@ std::string points_html(const Entry& entry) {
                  point.check_coverage > 0 ? format_percent(point.check_coverage) : ""});
         }
     }
-    return element(
-        "details",
-        element("summary", counted(sweep.points.size(), "point")) +
-            table({sweep.axis == "ranks" ? ">Ranks" : ">Jobs", ">Shape", "Status", ">Median",
-                   ">95% interval", ">Samples", ">Rate", ">Speed-up", ">Efficiency", ">Checked"},
-                  rows) +
-            rows_left_out(rows.size(), sweep.points.size(), "point"),
-        "points");
+    return element("details",
+                   element("summary", counted(sweep.points.size(), "point")) +
+                       table({">Jobs", ">Shape", "Status", ">Median", ">95% interval", ">Samples",
+                              ">Rate", ">Speed-up", ">Efficiency", ">Checked"},
+                             rows) +
+                       rows_left_out(rows.size(), sweep.points.size(), "point"),
+                   "points");
 }
 
 std::string sweep_html(const Entry& entry, bool alone) {

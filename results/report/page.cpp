@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <fstream>
 
 #include "results/export/field_text.hpp"
 #include "results/report/figures.hpp"
@@ -11,6 +12,13 @@
 namespace bench4xpu {
 namespace report {
 namespace {
+
+constexpr std::string_view kPageOpening = R"(<!DOCTYPE html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta name="generator" content="bench4xpu">
+)";
 
 constexpr std::string_view kStyleSheet = R"css(
 :root { color-scheme: only light; --muted: #59636e; --rule: #d8dee4; }
@@ -156,11 +164,8 @@ std::string page_html(std::span<const NamedRecord> records) {
     add("problems", "Failures and warnings", "Failures and warnings", problems_html(groups));
     add("environment", "Environment", "Environment", environment_html(records));
 
-    return fmt::format(R"(<!DOCTYPE html>
-<html lang="en">
-<head>
-<meta charset="utf-8">
-<meta name="viewport" content="width=device-width, initial-scale=1">
+    return std::string(kPageOpening) +
+           fmt::format(R"(<meta name="viewport" content="width=device-width, initial-scale=1">
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
 <title>bench4xpu report: {0}</title>
 <style>{1}</style>
@@ -181,6 +186,14 @@ std::string page_html(std::span<const NamedRecord> records) {
 
 }  // namespace
 }  // namespace report
+
+bool is_report(const std::filesystem::path& path) {
+    std::string opening(report::kPageOpening.size(), ' ');
+    if (std::error_code ignored; std::filesystem::is_regular_file(path, ignored)) {
+        std::ifstream(path).read(opening.data(), static_cast<std::streamsize>(opening.size()));
+    }
+    return opening == report::kPageOpening;
+}
 
 std::string report_html(std::span<const NamedRecord> records) {
     return report::page_html(records);

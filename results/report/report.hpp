@@ -18,6 +18,9 @@ struct NamedRecord {
 
 std::string report_html(std::span<const NamedRecord> records);
 
+/// Whether report_html wrote the file, which then holds nothing that cannot be made again.
+bool is_report(const std::filesystem::path& path);
+
 /// The first plot as BASE.svg, and the others as BASE-WORKLOAD-PLOT.svg. None if no point is ok.
 std::vector<OutputFile> report_svgs(std::span<const NamedRecord> records,
                                     const std::filesystem::path& base);

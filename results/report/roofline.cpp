@@ -38,10 +38,10 @@ void add_to_roof(const Entry& entry, Roof& roof) {
 }
 
 Figure roofline_figure(const Roof& roof, Size size) {
-    Figure figure{"roofline", "Roofline",
-                  "Each workload at its peak, under the measured ceilings. Matrix units and caches "
-                  "can lift a point above them.",
-                  size};
+    Figure figure{
+        "roofline", "Roofline",
+        "Peaks under the measured ceilings. Matrix units and caches can lift one above them.",
+        size};
     Chart chart{{"operations per byte", Unit::Prefixed}, {"operations/s", Unit::Prefixed}, {}};
     for (const auto& [key, entry] : roof.workloads) {
         if (chart.series.size() < kMostSweepsDetailed) {
