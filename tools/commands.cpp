@@ -8,6 +8,8 @@ Command devices_command();
 Command describe_command();
 Command fit_command();
 Command compare_command();
+Command export_command();
+Command report_command();
 
 std::vector<Command> commands() {
     std::vector<Command> all;
@@ -16,6 +18,8 @@ std::vector<Command> commands() {
     all.push_back(describe_command());
     all.push_back(fit_command());
     all.push_back(compare_command());
+    all.push_back(export_command());
+    all.push_back(report_command());
     for (Command& command : all) {
         command.flags.push_back({"json", "", "print JSON, and nothing else, on standard output"});
         command.flags.push_back({"help,h", "", "print this help"});
