@@ -111,6 +111,7 @@ void add_sweep(const SweepMatch& match, Comparison& comparison, std::vector<LogR
         }
         sweep.points.push_back(std::move(change));
     }
+    share_variance(std::span(ratios).subspan(first_ratio));
     allow_for_drift(std::span(ratios).subspan(first_ratio));
     if (!sweep.points.empty()) {
         comparison.sweeps.push_back(std::move(sweep));

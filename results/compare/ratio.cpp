@@ -142,6 +142,25 @@ LogRatio log_ratio(PointRuns old_runs, PointRuns new_runs) {
     return ratio;
 }
 
+void share_variance(std::span<LogRatio> sweep) {
+    std::vector<double> variances;
+    for (const LogRatio& ratio : sweep) {
+        if (ratio.freedom > 0 && !ratio.across_runs) {
+            variances.push_back(ratio.variance);
+        }
+    }
+    if (variances.size() < kFewestForScatter) {
+        return;
+    }
+    const double typical = median(variances);
+    for (LogRatio& ratio : sweep) {
+        if (!ratio.across_runs) {
+            ratio.variance = std::max(ratio.variance, (ratio.variance + typical) / 2);
+            ratio.freedom *= 2;
+        }
+    }
+}
+
 void allow_for_drift(std::span<LogRatio> sweep) {
     if (sweep.empty()) {
         return;

@@ -23,6 +23,10 @@ struct LogRatio {
 
 LogRatio log_ratio(PointRuns old_runs, PointRuns new_runs);
 
+/// A few samples say little about their own variance. The sweep's other points count as that many
+/// samples again: they can raise a variance that came out small by chance, and never lower one.
+void share_variance(std::span<LogRatio> sweep);
+
 /// Two single runs do not show how far runs drift, but they hint at it. A real change is much the
 /// same at neighbouring points, and drift is not; and what scatters a run's samples widely does not
 /// hold still between runs. Widens the ratios, which come in sweep order, by the larger hint.

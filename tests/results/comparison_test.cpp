@@ -37,14 +37,15 @@ struct SimulatedMachine {
         return records;
     }
 
-    /// The share of comparisons in which some point gets the verdict.
-    [[nodiscard]] double rate_of(Change verdict, double slowdown, int trials) const {
+    /// The share of comparisons that find a regression, or, where nothing changed, any change.
+    [[nodiscard]] double alarm_rate(double slowdown, int trials) const {
         std::mt19937 random(7);
         int found = 0;
         for (int trial = 0; trial < trials; ++trial) {
             const std::vector<Record> before = measure(1, random);
-            found +=
-                compare_records(before, measure(slowdown, random), 0.05).count(verdict) > 0 ? 1 : 0;
+            const Comparison comparison = compare_records(before, measure(slowdown, random), 0.05);
+            const bool faster = slowdown == 1 && comparison.count(Change::Faster) > 0;
+            found += comparison.regressed() || faster ? 1 : 0;
         }
         return static_cast<double>(found) / trials;
     }
@@ -68,7 +69,7 @@ TEST(Comparison, FalseAlarmsStayUnderFivePercentForTheWholeComparison) {
                                             {.samples = 5, .noise = 0.3, .skewed = true},
                                             {.points = 50, .samples = 20, .noise = 0.3},
                                             {.points = 4, .runs = 3, .drift = 0.2}}) {
-        EXPECT_LT(machine.rate_of(Change::Slower, 1, 300), 0.04)
+        EXPECT_LT(machine.alarm_rate(1, 300), 0.05)
             << machine.points << " points of " << machine.samples << " samples";
     }
 }
@@ -79,7 +80,7 @@ TEST(Comparison, CatchesATenPercentSlowdown) {
                                             {.samples = 5},
                                             {.samples = 30, .noise = 0.05},
                                             {.runs = 4, .drift = 0.01}}) {
-        EXPECT_GE(machine.rate_of(Change::Slower, 1.1, 100), 0.95)
+        EXPECT_GE(machine.alarm_rate(1.1, 100), 0.95)
             << machine.points << " points of " << machine.samples << " samples";
     }
 }
