@@ -32,6 +32,7 @@ target_link_libraries(bench4xpu_ascend_kernels PRIVATE
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 bench4xpu_module(bench4xpu_ascend ascend ${sources})
 target_compile_definitions(bench4xpu_ascend PRIVATE B4X_ASCEND_RUN_MODE="${CMAKE_ASC_RUN_MODE}")
+target_compile_options(bench4xpu_ascend PRIVATE $<$<CONFIG:Release>:-O2>) # ASC clears CMake's own
 target_include_directories(bench4xpu_ascend SYSTEM PRIVATE ${cann}/include)
 target_link_libraries(bench4xpu_ascend PRIVATE bench4xpu_ascend_kernels)
 set_target_properties(bench4xpu_ascend PROPERTIES INSTALL_RPATH $ORIGIN/ascend)
