@@ -36,6 +36,8 @@ target_compile_options(bench4xpu_ascend PRIVATE $<$<CONFIG:Release>:-O2>) # ASC 
 target_include_directories(bench4xpu_ascend SYSTEM PRIVATE ${cann}/include)
 target_link_libraries(bench4xpu_ascend PRIVATE bench4xpu_ascend_kernels)
 set_target_properties(bench4xpu_ascend PROPERTIES INSTALL_RPATH $ORIGIN/ascend)
+# The simulator replaces calls that only AscendCL makes, so it would be dropped as unneeded.
+target_link_options(bench4xpu_ascend PRIVATE LINKER:--no-as-needed)
 if(NOT CMAKE_ASC_RUN_MODE STREQUAL "cpu") # which links its own stand-in
   target_link_libraries(bench4xpu_ascend PRIVATE ascendcl)
 endif()
