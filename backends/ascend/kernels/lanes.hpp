@@ -14,6 +14,7 @@ class Lanes {
 public:
     __aicore__ inline Lanes(AscendC::TPipe& pipe, u32 lanes)
         : count(static_cast<i32>(lanes)),
+          spare(scratch<i32>(pipe, lanes)),
           m_low_bits(scratch<i32>(pipe, lanes)),
           m_common_bits(scratch<i32>(pipe, lanes)) {
         AscendC::Duplicate(m_low_bits, 0xFFFF, count);
@@ -45,6 +46,7 @@ public:
     }
 
     const i32 count;
+    const Register spare;  ///< for anyone's intermediate values
 
 private:
     Register m_low_bits;

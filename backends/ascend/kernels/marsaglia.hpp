@@ -20,7 +20,7 @@ public:
           m_w(make_halves(pipe)),
           m_value(make_halves(pipe)),
           m_shr3(scratch<i32>(pipe, lanes.count)),
-          m_spare(scratch<i32>(pipe, lanes.count)) {}
+          m_spare(lanes.spare) {}
 
     /// On the scalar unit, which the vector unit must then wait for.
     __aicore__ inline void seed(u32 lane, u32 c, u32 s, u32 z, u32 w) const {
