@@ -34,7 +34,7 @@ struct Task {
     /// Optional, around each sample: into and out of a kernel's own data layout.
     std::function<void()> before = {};
     std::function<void()> after = {};
-    /// Optional, after the last sample: facts for the record, such as the real team size.
+    /// Optional, after the last sample: facts for the record. One named `warning` is also printed.
     std::function<Fields()> details = {};
 };
 

@@ -1,6 +1,7 @@
 // The OpenMP backend: one device, the cores that this process may use, timed by the host's clock.
 #include <chrono>
 #include <optional>
+#include <thread>
 
 #include "backends/openmp/host.hpp"
 #include "backends/openmp/runtime.hpp"
@@ -44,6 +45,9 @@ public:
     void flush_cache() override {
         constexpr std::uint64_t kMostBytes = std::uint64_t{512} << 20U;
         constexpr std::uint64_t kLineBytes = 64;
+        if (!m_device.lends_cores) {
+            std::this_thread::sleep_until(m_device.library_idle_at);
+        }
         if (!m_evictor) {
             m_evictor.emplace(m_device, std::min(2 * m_device.info.cache_bytes, kMostBytes));
         }

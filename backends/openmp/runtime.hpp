@@ -4,6 +4,7 @@
 #include <omp.h>
 
 #include <algorithm>
+#include <chrono>
 #include <cstdlib>
 #include <memory>
 
@@ -15,6 +16,7 @@ struct Device {
     DeviceInfo info;
     std::int64_t last_team = 0;  ///< threads that the latest parallel region really had
     bool lends_cores = false;    ///< to a library's own threads, in the next timed run
+    std::chrono::steady_clock::time_point library_idle_at = {};  ///< until then, they spin
 
     [[nodiscard]] int team_for(std::uint64_t groups) const {
         return static_cast<int>(std::clamp<std::uint64_t>(groups, 1, info.compute_units));

@@ -162,6 +162,9 @@ void Station::time_point(const Shape& shape, Point& point) {
         m_method.repetitions);
     point.time = summarize(point.samples_s);
     point.details = bench().details();
+    if (const auto* warning = std::get_if<std::string>(find_field(point.details, "warning"))) {
+        point.warnings.push_back(*warning);
+    }
 
     const Recipe& recipe = bench().recipe();
     point.work = recipe.work();

@@ -4,7 +4,6 @@
 #include <chrono>
 #include <cstdlib>
 #include <string>
-#include <thread>
 
 #include "backends/openmp/runtime.hpp"
 #include "core/shared_library.hpp"
@@ -24,7 +23,6 @@ constexpr int kCblasTrans = 112;
 
 /// After a call, its threads look for more work for 2^28 cycles before they sleep.
 constexpr std::chrono::milliseconds kOpenblasSpin{150};
-std::chrono::steady_clock::time_point g_openblas_idle_at;
 
 /// The OpenBLAS kernels that this processor deserves, if it was given narrower ones.
 const char* better_core([[maybe_unused]] const std::string& chosen) {
@@ -54,8 +52,17 @@ public:
                                                                      : "cblas_dgemm");
     }
 
-    [[nodiscard]] std::string core() const { return text("openblas_get_corename"); }
-    [[nodiscard]] std::string version() const { return text("openblas_get_config"); }
+    [[nodiscard]] Fields facts() const {
+        Fields facts{{"library", text("openblas_get_config")}, {"library_core", core()}};
+        if (const char* better = better_core(core())) {
+            facts.push_back(
+                {"warning",
+                 "OpenBLAS ran its " + core() +
+                     " kernels, which are narrower than this processor: set OPENBLAS_CORETYPE=" +
+                     better});
+        }
+        return facts;
+    }
 
     /// Returns how many it took, which its build may cap.
     int use_threads(int threads) const {
@@ -97,6 +104,8 @@ private:
             // It was built for one processor only. The record names the kernels that ran.
         }
     }
+
+    [[nodiscard]] std::string core() const { return text("openblas_get_corename"); }
 
     [[nodiscard]] std::string text(const char* symbol) const {
         return m_library.function<char*()>(symbol)();
@@ -141,23 +150,19 @@ Task openblas_task(Device& device, const Launch& launch, Buffers buffers) {
         }
     };
     // Neither pool of threads may spin on the cores while the other is timed.
-    const auto before = [=, &device] {
-        device.lends_cores = !by_product;
-        if (by_product) {
-            std::this_thread::sleep_until(g_openblas_idle_at);
-        }
-    };
+    const auto before = [=, &device] { device.lends_cores = !by_product; };
     const auto after = [=, &device] {
         device.lends_cores = false;
         if (!by_product) {
-            g_openblas_idle_at = std::chrono::steady_clock::now() + kOpenblasSpin;
+            device.library_idle_at = std::chrono::steady_clock::now() + kOpenblasSpin;
         }
     };
-    return {enqueue, before, after, [=, &device, &openblas] {
-                return Fields{{"team", by_product ? device.last_team : most},
-                              {"library", openblas.version()},
-                              {"library_core", openblas.core()}};
-            }};
+    const auto details = [=, &device, &openblas] {
+        Fields facts = openblas.facts();
+        facts.push_back({"team", by_product ? device.last_team : most});
+        return facts;
+    };
+    return {enqueue, before, after, details};
 }
 
 const Registration kVendorGemm("gemm", Variant::Vendor, [](Device& device, const KernelName& name) {
