@@ -75,11 +75,14 @@ Kernel splutter_kernel(Device& device, const KernelName& name) {
 }
 
 Kernel fma_kernel(Device& device, const KernelName& name) {
-    const auto type = by_tag<Element>(
-        name, {{"fp32", Element::Fp32}, {"fp16", Element::Fp16}, {"int32", Element::Int32}});
-    return asc_kernel<FmaParams>(device, kJobIsLane, launch_fma, [=](const FmaParams& params) {
-        return FmaPlan{params, type};
-    });
+    const auto type = by_tag<Element>(name, {{"fp32", Element::Fp32},
+                                             {"fp16", Element::Fp16},
+                                             {"int32", Element::Int32},
+                                             {"int64", Element::Int64}});
+    return asc_kernel<FmaParams>(device, type == Element::Int64 ? kJobIsTurn : kJobIsLane,
+                                 launch_fma, [=](const FmaParams& params) {
+                                     return FmaPlan{params, type};
+                                 });
 }
 
 Kernel deepnorm_kernel(Device& device, const KernelName& name) {

@@ -73,6 +73,12 @@ TEST_F(AscendBackend, PiCarriesItsCountsFromRoundToRound) {
     EXPECT_EQ(outcome(measure("pi", {{"iterations", "16400"}}, {1, 1})), "ok");
 }
 
+TEST_F(AscendBackend, FmaWrapsItsPeriodOnEitherUnit) {
+    for (const char* type : {"fp32", "fp16", "int32", "int64"}) {
+        EXPECT_EQ(outcome(measure("fma", {{"type", type}, {"iterations", "200k"}}, {1, 2})), "ok");
+    }
+}
+
 TEST_F(AscendBackend, TheWidestBlockFitsTheUnifiedBuffer) {
     const Shape widest{1, m_device.info.max_threads};
     EXPECT_EQ(outcome(measure("pi", {{"iterations", "1"}}, widest)), "ok");
@@ -133,7 +139,7 @@ TEST_F(AscendBackend, HuaweisSamplePassesBothWays) {
 }
 
 TEST_F(AscendBackend, GemmNeedsNoVariantNamed) {
-    for (const char* type : {"fp32", "fp16", "bf16", "int8"}) {
+    for (const char* type : {"fp32", "tf32", "fp16", "bf16", "int8"}) {
         EXPECT_EQ(outcome(measure("gemm", {{"type", type}, {"size", "5x33x7x2"}}, {1, 1})), "ok");
     }
 }
@@ -141,6 +147,7 @@ TEST_F(AscendBackend, GemmNeedsNoVariantNamed) {
 TEST_F(AscendBackend, SaysWhatTheHardwareLacks) {
     const auto lacking = testing::StartsWith("unsupported: Ascend has no hardware for");
     EXPECT_THAT(outcome(measure("pi", {{"type", "fp64"}}, {})), lacking);
+    EXPECT_THAT(outcome(measure("fma", {{"type", "bf16"}}, {})), lacking);
     EXPECT_THAT(outcome(measure("gemm", {{"type", "fp64"}}, {})), lacking);
     EXPECT_THAT(outcome(measure("pi", {}, {}, Variant::Plain)), HasSubstr("--variant tuned"));
 }

@@ -8,8 +8,10 @@
 namespace bench4xpu::ascend {
 namespace {
 
-/// The `cubeMathType` that does not round fp32 operands to HF32.
+/// Values of `cubeMathType`. HF32 is Ascend's shortened fp32, and holds every tf32 value.
 constexpr std::int8_t kKeepType = 0;
+constexpr std::int8_t kUseHf32 = 3;
+
 constexpr std::uint64_t kMostInt8Depth = 65535;
 
 struct ProductExtents {
@@ -20,12 +22,13 @@ struct ProductExtents {
     Extents a, b, c;
 };
 
-Operator real_product(aclDataType type, const ProductExtents& shape, Buffers buffers) {
+Operator real_product(aclDataType type, std::int8_t math, const ProductExtents& shape,
+                      Buffers buffers) {
     return {"aclnnBatchMatMul",
-            [a = view_of(buffers[0], type, shape.a),
+            [math, a = view_of(buffers[0], type, shape.a),
              b = view_of(buffers[1], type, shape.b, LastAxes::Swapped),
              c = view_of(buffers[2], type, shape.c)](auto... outputs) {
-                return aclnnBatchMatMulGetWorkspaceSize(a.get(), b.get(), c.get(), kKeepType,
+                return aclnnBatchMatMulGetWorkspaceSize(a.get(), b.get(), c.get(), math,
                                                         outputs...);
             },
             aclnnBatchMatMul};
@@ -55,8 +58,10 @@ Kernel vendor_gemm(Device& device, const KernelName& name) {
     return operator_kernel(
         device, [&device, type = data_type(name)](const Launch& launch, Buffers buffers) {
             const ProductExtents shape(launch.params.as<GemmParams>());
-            return type == ACL_INT8 ? int8_product(device, shape, buffers)
-                                    : real_product(type, shape, buffers);
+            return type == ACL_INT8
+                       ? int8_product(device, shape, buffers)
+                       : real_product(type, launch.kernel.has("tf32") ? kUseHf32 : kKeepType, shape,
+                                      buffers);
         });
 }
 

@@ -68,8 +68,11 @@ TensorView view_of(Buffer* buffer, aclDataType type, const Extents& stored, Last
 }
 
 aclDataType data_type(const KernelName& name) {
-    return by_tag<aclDataType>(
-        name, {{"fp32", ACL_FLOAT}, {"fp16", ACL_FLOAT16}, {"bf16", ACL_BF16}, {"int8", ACL_INT8}});
+    return by_tag<aclDataType>(name, {{"fp32", ACL_FLOAT},
+                                      {"tf32", ACL_FLOAT},
+                                      {"fp16", ACL_FLOAT16},
+                                      {"bf16", ACL_BF16},
+                                      {"int8", ACL_INT8}});
 }
 
 Kernel operator_kernel(const Device& device,
