@@ -1,0 +1,248 @@
+"""`bench4xpu fit`, with SciPy and NumPy as the outside references."""
+
+import json
+import re
+from pathlib import Path
+
+import numpy as np
+import pytest
+import synthetic
+from program import SHARED, run, run_json
+from scipy import optimize, stats
+
+JOBS = [1, 2, 4, 8, 16, 1024]
+TIMES_MS = [812.4, 421.0, 226.9, 130.25, 85.5, 1090.5]
+ROWS = list(zip(JOBS, TIMES_MS))
+CLEAN = "threads,time (ms)\n" + "".join(f"{n},{t}\n" for n, t in ROWS)
+LEGACY_NAME = "Pi_FP32_MWC_CPU_OpenCL_Blocks_1_8_20000000_Device0_InMetro_my_GPU.lab"
+
+
+def saved(content, name="data.csv"):
+    path = Path(name)
+    path.write_bytes(content if isinstance(content, bytes) else content.encode())
+    return path
+
+
+def sweeps_of(content, options=""):
+    return run_json("fit", saved(content), options)["sweeps"]
+
+
+def curve(sweep):
+    return {point["jobs"]: point["median_s"] for point in sweep["points"]}
+
+
+def law(sweep, model):
+    return next(fit for fit in sweep["fits"] if fit["model"] == model)
+
+
+def test_coefficients_and_intervals_agree_with_scipy():
+    def mylq(n, t1_s, serial, c_s):
+        return t1_s * (serial + (1 - serial) / n) + c_s * n
+
+    times = np.array(TIMES_MS) / 1000
+    values, covariance = optimize.curve_fit(mylq, JOBS, times, sigma=times)
+    reaches = stats.t.ppf(0.975, len(JOBS) - 3) * np.sqrt(np.diag(covariance))
+    ours = law(sweeps_of(CLEAN)[0], "mylq")
+    for name, value, reach in zip(["t1_s", "serial_fraction", "c_s"], values, reaches):
+        assert ours["coefficients"][name] == pytest.approx(value, rel=1e-6)
+        assert ours["ci95"][name] == pytest.approx([value - reach, value + reach], rel=1e-4)
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        CLEAN.replace(",", ";").replace(".", ","),
+        CLEAN.replace("\n", "\r\n").encode("utf-8-sig"),
+        CLEAN.replace(",", "\t").encode("utf-16"),
+        "Scaling on node 7\n\n" + CLEAN.replace("\n4,", "\n\n4,") + "Total,2766.55\nSource: lab\n",
+        CLEAN.replace("1024", '"1,024"'),
+        "Time [\u00b5s],Cores\n" + "".join(f"{t * 1000},{n}\n" for n, t in reversed(ROWS)),
+        "np,elapsed\n" + "".join(f"{n},{t} ms\n" for n, t in ROWS),
+        "".join(f"{n} {t / 1000}\n" for n, t in ROWS),
+        ",nthreads,mean_ms,median_ms,stddev_ms,speedup\n"
+        + "".join(f"{i},{n},{t + 5},{t},1.5,{812.4 / t}\n" for i, (n, t) in enumerate(ROWS)),
+    ],
+)
+def test_a_table_as_people_save_it_reads_like_a_clean_one(content):
+    (sweep,) = sweeps_of(content)
+    assert curve(sweep) == pytest.approx({n: t / 1000 for n, t in ROWS})
+
+
+@pytest.mark.parametrize(
+    "content",
+    ["jobs,run,time\n2,1,5\n1,1,9\n1,2,10\n2,2,6\n1,3,50\n", "n,run1,run2,run3\n1,9,10,50\n2,5,6\n"],
+)
+def test_repetitions_are_samples(content):
+    (sweep,) = sweeps_of(content)
+    assert [point["samples_s"] for point in sweep["points"]] == [[9, 10, 50], [5, 6]]
+    assert curve(sweep) == {1: 10, 2: 5.5}
+
+
+def test_labels_tell_series_apart():
+    table = "machine,cores,seconds\nA,1,8\nB,1,6\nA,2,4\nB,2,5\n"
+    assert [curve(sweep) for sweep in sweeps_of(table)] == [{1: 8, 2: 4}, {1: 6, 2: 5}]
+    assert [curve(sweep) for sweep in sweeps_of(table, "--by none")] == [{1: 7, 2: 4.5}]
+
+
+@pytest.mark.parametrize(
+    ("header", "row", "options"),
+    [
+        ("users,req/s", "{n},{x}", ""),
+        ("clients,duration,tps", "{n},60,{x}", ""),
+        ("a,b,c", "7,{x},{n}", "--x c --y 2 --throughput"),
+    ],
+)
+def test_throughput_gives_back_the_universal_scalability_law(header, row, options):
+    loads = [0.5, 1, 2.25, 4, 8, 16, 32]
+    rows = [row.format(n=n, x=90 * n / (1 + 0.03 * (n - 1) + 0.002 * n * (n - 1))) for n in loads]
+    (sweep,) = sweeps_of("\n".join([header, *rows]), options)
+    expected = {"alpha": 0.03, "beta": 0.002, "gamma": 90, "peak_jobs": 485**0.5}
+    assert law(sweep, "usl")["coefficients"] == pytest.approx(expected, rel=1e-6)
+
+
+def test_weak_scaling_is_fitted_with_gustafson():
+    table = "ranks,time\n" + "".join(f"{n},{3 * n / (0.2 + 0.8 * n)}\n" for n in range(1, 7))
+    (sweep,) = sweeps_of(table, "--scaling weak")
+    assert law(sweep, "gustafson")["coefficients"]["serial_fraction"] == pytest.approx(0.2)
+
+
+def test_a_prediction_has_an_interval_and_flags_extrapolation():
+    rows = [f"{n},{(0.1 + 0.9 / n) * (1 + 0.01 * (-1) ** n)}" for n in range(1, 13)]
+    path = saved("\n".join(["jobs,time", *rows]))
+    inside, outside = run_json("fit", path, "--predict 6,64")["predictions"]
+    assert (inside["extrapolated"], outside["extrapolated"]) == (False, True)
+    low, high = outside["ci95_s"]
+    assert 0.1 < low < 0.1 + 0.9 / 64 < high < 0.13
+    assert "extrapolated" in run("fit", path, "--predict 64").stdout
+    assert "extrapolated" not in run("fit", path, "--predict 6").stdout
+
+
+@pytest.mark.parametrize(
+    ("content", "options", "message"),
+    [
+        (CLEAN.replace("226.9", "n/a"), "", "line 4"),
+        (CLEAN.replace("226.9", "0"), "", "line 4.*positive"),
+        (CLEAN.replace("226.9", "226,9"), "", "line 4.*comma"),
+        (CLEAN.replace("\n4,", "\n-4,"), "", "line 4.*positive"),
+        ("x,y\n1,10\n2,19\n4,35\n", "", "--throughput or --time"),
+        ("jobs,gcc time,clang time\n1,4,5\n2,2,3\n", "", '--y.*"clang time"'),
+        ("ranks,threads,time\n1,1,4\n2,2,3\n", "", "--x"),
+        (CLEAN, "--y watts", "no such column"),
+        (CLEAN, "--predict 0", "--predict"),
+        ("", "", "empty"),
+        ('{"name": "other"}', "", "foreign"),
+        ('{"format": "bench4xpu", "version": 1, "sweeps": [{', "", "truncated"),
+        ('{"format": "bench4xpu", "version": 99, "sweeps": []}', "", "newer"),
+        ('{"benchmarks": []}', "", "no measurement"),
+        (b"PK\x03\x04 cut short", "", "truncated"),
+    ],
+)
+def test_bad_input_names_its_cause(content, options, message):
+    done = run("fit", saved(content), options, code=2)
+    assert re.search(message, done.stderr, re.DOTALL), done.stderr
+    assert not done.stdout
+
+
+def test_every_export_of_a_record_fits_alike():
+    sweep = synthetic.pi_sweep()
+    sweep["points"][3] = synthetic.not_ok(8, 1, "wrong", "job 5 differs")
+    synthetic.save(Path("run.json"), synthetic.record([sweep]))
+    run("export run.json --format npz,csv,gbench,legacy --out copy")
+    expected = law(run_json("fit run.json")["sweeps"][0], "amdahl")["coefficients"]
+    for path in ["copy.npz", "copy.csv", "copy.gbench.json", *Path().glob("Pi_*")]:
+        (fitted,) = run_json("fit", path)["sweeps"]
+        assert law(fitted, "amdahl")["coefficients"] == pytest.approx(expected, rel=1e-5), path
+
+
+@pytest.mark.parametrize("rows", [4, 7, 12])
+def test_the_originals_layouts_give_the_originals_lines(rows):
+    jobs = np.arange(1.0, 9)
+    medians = 0.5 + 2 / jobs + 0.01 * np.cos(jobs)
+    shape = [jobs, np.ones(8)] if rows == 12 else [jobs]
+    array = np.array([*shape, medians * 1.1, medians, *[medians / 50] * (rows - len(shape) - 2)])
+    np.savez_compressed(LEGACY_NAME + ".npz", array)
+    np.savetxt("renamed.txt", array.T)
+    a, b, c = np.linalg.lstsq(np.array([jobs**0, 1 / jobs, jobs]).T, medians, rcond=None)[0]
+    first = medians[0]
+    line = f"Mylq Normalized : T={first:.2f}({a / first:f}+{b / first:f}/N)+{c:f}*N"
+    for name in [LEGACY_NAME + ".npz", "renamed.txt"]:
+        assert line in run("fit -f", name).stdout.splitlines()
+
+    record = run_json("fit -f", LEGACY_NAME + ".npz")
+    assert record["environment"]["host"] == "my_GPU.lab"
+    assert record["sweeps"][0]["device"]["alu"] == "CPU"
+    assert record["sweeps"][0]["points"][0]["rate"] == pytest.approx(2e7 / first)
+
+
+def test_a_row_that_pixpu_repeated_is_a_failure():
+    times = [1.1, 1, 0.1, 0.9, 1.3, *[5] * 5]
+    np.savez("grid.npz", np.array([[1, 1, *times], [1, 2048, *times]]).T)
+    points = run_json("fit grid.npz")["sweeps"][0]["points"]
+    assert [point["status"] for point in points] == ["ok", "failed"]
+
+
+def test_an_ising_result_is_refused():
+    np.savez("ising.npz", np.ones((3, 5)))
+    assert "Ising" in run("fit ising.npz", code=2).stderr
+
+
+@pytest.mark.parametrize(("version", "per_thread"), [("v1.8.5", False), ("v1.9.1", True)])
+def test_google_benchmark_in_both_of_its_time_conventions(version, per_thread):
+    def entry(size, threads, **members):
+        name = f"BM_sort/{size}/real_time/threads:{threads}"
+        time = size if per_thread else size / threads
+        head = {"name": name, "run_name": name, "run_type": "iteration", "threads": threads}
+        return {**head, "real_time": time, "time_unit": "ms", **members}
+
+    entries = [entry(size, threads) for size in (8, 64) for threads in (1, 2, 4)]
+    entries.append(entry(8, 4, run_type="aggregate", aggregate_name="cv", real_time=float("nan")))
+    entries.append(entry(64, 8, error_occurred=True, error_message="NaN in the output"))
+    document = {"context": {"library_version": version}, "benchmarks": entries}
+    small, large = sweeps_of(json.dumps(document))
+    assert curve(small) == pytest.approx({1: 0.008, 2: 0.004, 4: 0.002})
+    assert large["points"][-1]["reason"] == "NaN in the output"
+
+
+def test_hyperfine_keeps_commands_apart_and_failures_out():
+    results = [
+        {
+            "command": f"{tool} -j{n}",
+            "times": [slowness / n] * 2,
+            "exit_codes": [0, int(tool == "make" and n == 4)],
+            "parameters": {"n": str(n)},
+        }
+        for n in (1, 2, 4)
+        for tool, slowness in (("make", 8), ("ninja", 4))
+    ]
+    make, ninja = sweeps_of(json.dumps({"results": results}))
+    assert curve(make) == {1: 8, 2: 4, 4: None}
+    assert curve(ninja) == {1: 4, 2: 2, 4: 1}
+
+
+needs_samples = pytest.mark.skipif(not SHARED.is_dir(), reason="the outside files are absent")
+
+
+@needs_samples
+@pytest.mark.parametrize(
+    ("name", "published"),
+    [
+        ("raytracer", [0.057771, 0, 21.848843]),
+        ("specsdm91", [0.0277285, 0.00010437, 89.99523]),
+        ("oracledb", [0.4414, 0.0453, 3.3861]),
+        ("cisco", [0.02671591, 0.0007690945, 995.6486]),
+    ],
+)
+def test_published_coefficients_come_back(name, published):
+    (sweep,) = run_json("fit", SHARED / "data" / "scaling" / f"{name}.csv")["sweeps"]
+    found = law(sweep, "usl")["coefficients"]
+    assert [found["alpha"], found["beta"], found["gamma"]] == pytest.approx(published, rel=1e-4)
+
+
+@needs_samples
+def test_the_originals_own_text_files_and_archives_agree():
+    archives = sorted((SHARED / "data" / "legacy").glob("*.npz"))
+    assert len(archives) == 3
+    for archive in archives:
+        (binary,) = run_json("fit", archive)["sweeps"]
+        (text,) = run_json("fit", archive.with_suffix(""))["sweeps"]
+        assert curve(text) == pytest.approx(curve(binary), rel=1e-6)
