@@ -10,6 +10,8 @@ Command fit_command();
 Command compare_command();
 Command export_command();
 Command report_command();
+Command plan_command();
+Command dpu_command();
 
 std::vector<Command> commands() {
     std::vector<Command> all;
@@ -20,6 +22,8 @@ std::vector<Command> commands() {
     all.push_back(compare_command());
     all.push_back(export_command());
     all.push_back(report_command());
+    all.push_back(plan_command());
+    all.push_back(dpu_command());
     for (Command& command : all) {
         command.flags.push_back({"json", "", "print JSON, and nothing else, on standard output"});
         command.flags.push_back({"help,h", "", "print this help"});

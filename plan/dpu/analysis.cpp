@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <set>
 
 #include "results/units.hpp"
 
@@ -50,6 +51,23 @@ void warn_of_mismatches(const Description& description, std::vector<std::string>
     }
 }
 
+/// The compiler names a network's kernels `NETWORK_0`, `NETWORK_1` and so on.
+void add_workload(const std::vector<CompiledKernel>& kernels, Analysis& analysis) {
+    std::set<std::string> networks;
+    for (const CompiledKernel& kernel : kernels) {
+        if (kernel.workload_mop) {
+            analysis.workload_mop = analysis.workload_mop.value_or(0) + *kernel.workload_mop;
+            networks.insert(kernel.name.substr(0, kernel.name.rfind('_')));
+        }
+    }
+    if (networks.size() > 1) {
+        analysis.warnings.push_back(
+            fmt::format("the workload is the sum over several networks ({}); give one at a time "
+                        "for its own bounds",
+                        fmt::join(networks, ", ")));
+    }
+}
+
 void add_bounds(const Board& board, Analysis& analysis) {
     const auto peak_gops = board.peak_gops();
     if (!peak_gops) {
@@ -82,11 +100,7 @@ void add_bounds(const Board& board, Analysis& analysis) {
 Analysis analyse(const Description& description, std::span<const double> latencies_s) {
     Analysis analysis;
     analysis.warnings = description.warnings;
-    for (const CompiledKernel& kernel : description.kernels) {
-        if (kernel.workload_mop) {
-            analysis.workload_mop = analysis.workload_mop.value_or(0) + *kernel.workload_mop;
-        }
-    }
+    add_workload(description.kernels, analysis);
     if (!latencies_s.empty()) {
         analysis.latencies_s.assign(latencies_s.begin(), latencies_s.end());
         analysis.latency = summarize(latencies_s);
