@@ -7,7 +7,6 @@
 namespace bench4xpu {
 namespace {
 
-constexpr std::uint64_t kSampledSplutterUpdates = std::uint64_t{1} << 25U;
 constexpr std::uint64_t kMostListedCells = 1024;
 
 /// Runs one job from the definition, and returns its sum of cells. `counts` may be empty.
@@ -36,13 +35,13 @@ u32 replay_splutter_job(SplutterMode mode, const SplutterParams& params, std::ui
 }  // namespace
 
 Verdict check_splutter(SplutterMode mode, const SplutterParams& params, const Shape& shape,
-                       Buffers buffers) {
+                       Buffers buffers, std::uint64_t most_whole_updates) {
     const Range jobs{0, shape.jobs()};
     const std::uint64_t updates = params.updates * shape.jobs();
-    const bool whole = updates <= kWholeSplutterUpdates || shape.jobs() == 1;
+    const bool whole = updates <= most_whole_updates || shape.jobs() <= 2;
     const auto runs =
         whole ? std::vector{jobs}
-              : sampled_runs(jobs, ceil_div(kSampledSplutterUpdates, params.updates), updates);
+              : sampled_runs(jobs, ceil_div(most_whole_updates / 4, params.updates), updates);
     Verdict verdict{.method = whole ? "every cell, exactly"
                                     : "the histogram's total and first moment against all jobs, "
                                       "and sampled jobs exactly",

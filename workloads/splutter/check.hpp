@@ -12,12 +12,10 @@ constexpr Names<3> names(SplutterMode /*unused*/) {
     return {"shared", "dense", "sparse"};
 }
 
-/// Up to this many updates, every job is replayed and every cell compared.
-inline constexpr std::uint64_t kWholeSplutterUpdates = std::uint64_t{1} << 27U;
-
+/// Up to `most_whole_updates`, every job is replayed and every cell compared.
 /// The counts of a shared histogram cannot be traced to their jobs, so a larger run is checked in
 /// two links: the histogram against every job's sum of cells, and sampled jobs' sums by replay.
 Verdict check_splutter(SplutterMode mode, const SplutterParams& params, const Shape& shape,
-                       Buffers buffers);
+                       Buffers buffers, std::uint64_t most_whole_updates = std::uint64_t{1} << 27U);
 
 }  // namespace bench4xpu

@@ -1,20 +1,18 @@
 // The tuned Splutter, for CUDA and OpenCL alike. A group counts in a table in local memory, then
 // adds the table to the histogram. Without bank conflicts the limit is instruction issue: an update
-// is six and a half instructions. The includer defines `B4X_LOCAL`, `increment_local` and
+// is little over five instructions. The includer defines `B4X_LOCAL`, `increment_local` and
 // `group_barrier`.
 
-/// One half of MWC in a shift and two multiply-adds: the second takes back what the carry added.
-B4X_FUNCTION u32 next_half(u32 state, u32 factor) {
-    return factor * state + (state >> 16) * (1 - (factor << 16));
-}
-
-/// Where only a value's low half counts, `z` has no effect on the histogram and is left alone.
-B4X_FUNCTION u32 next_row(TallyPlan plan, u32 rule, u32* z, u32* w) {
-    if (rule == kTallyMask) {
-        *w = next_half(*w, 18000);
-        return tally_row(plan, rule, *w);
-    }
-    return tally_row(plan, rule, next_mwc(z, w));
+/// Counts one value in the column that starts `column_bytes` into the table, and returns its row.
+B4X_FUNCTION u32 tally_value(TallyPlan plan, u32 rule, u32 z_pair, u32 w_pair, bool second,
+                             B4X_LOCAL u32* table, u32 column_bytes) {
+    // The mask keeps nothing of `z`, so the compiler drops that half of the generator.
+    const u32 value =
+        rule == kTallyMask ? w_pair >> (second ? 16 : 0) : joined_halves(z_pair, w_pair, second);
+    const u32 row = tally_row(plan, rule, value);
+    const u32 offset_bytes = row * (plan.columns * 4) + column_bytes;
+    increment_local((B4X_LOCAL u32*)((B4X_LOCAL char*)table + offset_bytes));
+    return row;
 }
 
 /// `rule` is the plan's, passed as a constant.
@@ -29,18 +27,25 @@ B4X_FUNCTION void tally_group(Job job, TallyPlan plan, u32 rule, u32 thread, u32
     const u32 j = (u32)job_index(job);
     u32 z = plan.splutter.seed_z - j;
     u32 w = plan.splutter.seed_w + j;
+    next_mwc(&z, &w);
+    PairedMwc z_pairs = start_paired_mwc(z, kMwcZ);
+    PairedMwc w_pairs = start_paired_mwc(w, kMwcW);
+    const u32 column_bytes = thread % plan.columns * 4;
     u32 row_sum = 0;
-    B4X_LOCAL char* column = (B4X_LOCAL char*)(table + thread % plan.columns);
-    const u32 row_bytes = plan.columns * 4;
-    for (u64 left = plan.splutter.updates; left > 0;) {
+    for (u64 left = plan.splutter.updates / 2; left > 0;) {
         const u32 run = left < 1U << 30 ? (u32)left : 1U << 30;  // a 32-bit count is cheaper
         left -= run;
-#pragma unroll 32
-        for (u32 update = 0; update < run; ++update) {
-            const u32 row = next_row(plan, rule, &z, &w);
-            increment_local((B4X_LOCAL u32*)(column + row * row_bytes));
-            row_sum += row;
+#pragma unroll 16
+        for (u32 pair = 0; pair < run; ++pair) {
+            z = next_paired_mwc(&z_pairs, kMwcZ);
+            w = next_paired_mwc(&w_pairs, kMwcW);
+            row_sum += tally_value(plan, rule, z, w, false, table, column_bytes);
+            row_sum += tally_value(plan, rule, z, w, true, table, column_bytes);
         }
+    }
+    if (plan.splutter.updates % 2 != 0) {
+        row_sum +=
+            tally_value(plan, rule, z_pairs.quotient, w_pairs.quotient, false, table, column_bytes);
     }
     group_barrier();
 

@@ -19,6 +19,7 @@ typedef struct {
     u32 rows;
     u32 columns;
     u32 reciprocal;  ///< floor((2^32 - 1) / cells)
+    u32 minus_rows;  ///< negated on the host, which saves the device an instruction
     u32 job_stride;  ///< a slice's cell is job x job_stride + row x row_stride
     u32 row_stride;
 } TallyPlan;
@@ -32,8 +33,9 @@ B4X_FUNCTION u32 tally_row(TallyPlan plan, u32 rule, u32 value) {
         return (u32)((u64)value * plan.rows >> 32);
     }
     // The quotient is at most one too small; if it is right, the difference wraps around.
-    const u32 rest = value - (u32)((u64)value * plan.reciprocal >> 32) * plan.rows;
-    return rest < rest - plan.rows ? rest : rest - plan.rows;
+    const u32 rest = value + (u32)((u64)value * plan.reciprocal >> 32) * plan.minus_rows;
+    const u32 less = rest + plan.minus_rows;
+    return less < rest ? less : rest;
 }
 
 B4X_FUNCTION u32 slice_cell_sum(TallyPlan plan, u32 first_cell, u32 row_sum) {

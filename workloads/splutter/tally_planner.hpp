@@ -25,6 +25,7 @@ inline std::optional<TallyPlan> plan_tally(const Launch& launch, u64 threads, u6
                    .rows = params.slice,
                    .columns = static_cast<u32>(threads),
                    .reciprocal = UINT32_MAX / params.cells,
+                   .minus_rows = 0 - params.cells,
                    .job_stride = dense ? params.slice : 1,
                    .row_stride = dense ? 1 : static_cast<u32>(launch.shape.total_jobs())};
     const u64 updates = params.updates * launch.shape.threads;

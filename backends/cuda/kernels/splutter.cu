@@ -1,6 +1,6 @@
 // Splutter in shared memory; workloads/splutter/tally.inc holds the layout and the limit.
 #include "backends/cuda/job_kernel.cuh"
-#include "workloads/marsaglia.h"
+#include "workloads/paired_mwc.h"
 #include "workloads/splutter/tally_planner.hpp"
 
 namespace bench4xpu::cuda::tally {

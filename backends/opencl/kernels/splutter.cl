@@ -1,5 +1,5 @@
 // Splutter in local memory; workloads/splutter/tally.inc holds the layout and the limit.
-#include "workloads/marsaglia.h"
+#include "workloads/paired_mwc.h"
 #include "workloads/splutter/tally_plan.h"
 
 #define B4X_LOCAL __local

@@ -12,7 +12,7 @@ enum { kEagerDraws = 3 };
 /// Hides where a value came from. NVIDIA's compiler would work it out again in every row, to save
 /// registers that are not short.
 B4X_FUNCTION u32 pinned(u32 value) {
-#if defined(__CUDA_ARCH__) || defined(__NV_CL_C_VERSION)
+#if defined(B4X_PTX)
     asm volatile("" : "+r"(value));
 #endif
     return value;
