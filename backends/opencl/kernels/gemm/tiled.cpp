@@ -41,11 +41,8 @@ std::vector<Tiling> tilings_for(const DeviceInfo& info, bool fp64) {
         return {{2, 2, wide ? 8U : 4U, 2, (wide ? 16U : 8U) / (fp64 ? 2 : 1), 32}};
     }
     if (info.has("ptx")) {  // 128 of a work-item's 255 registers hold sums
-        const Tiling smallest{8, 16, 8, 1, 4, 16, 0.65};
-        if (fp64) {
-            return {{8, 16, 8, 4, 2, 8}, smallest};
-        }
-        return {{8, 16, 16, 2, 4, 8}, {8, 16, 8, 2, 4, 8, 0.85}, smallest};
+        return {fp64 ? Tiling{8, 16, 8, 4, 2, 8} : Tiling{8, 16, 16, 2, 4, 8},
+                {8, 16, 8, 1, 4, 16, 0.65}};
     }
     // Other GPUs are taken to have half those registers, and 32 KiB of local memory.
     if (fp64) {
