@@ -33,15 +33,14 @@ std::string csv_cell(const FieldValue& value) {
 /// The columns for fields whose names differ from row to row, in order of first appearance.
 class FieldColumns {
 public:
-    explicit FieldColumns(std::string_view prefix) : m_prefix(prefix) {}
+    FieldColumns(std::string_view prefix, bool with_lists) : m_prefix(prefix), m_with_lists(with_lists) {}
 
-    /// Lists, such as a histogram, have no place in one cell.
     void collect(const Fields& fields) {
         constexpr std::size_t kMostColumns = 256;
         for (const Field& field : fields) {
             const bool list = std::holds_alternative<std::vector<double>>(field.value) ||
                               std::holds_alternative<std::vector<std::uint64_t>>(field.value);
-            if (!list && std::ranges::count(m_names, field.name) == 0) {
+            if ((m_with_lists || !list) && std::ranges::count(m_names, field.name) == 0) {
                 m_names.push_back(field.name);
             }
             if (m_names.size() > kMostColumns) {
@@ -61,6 +60,7 @@ public:
 
 private:
     std::string m_prefix;
+    bool m_with_lists;
     std::vector<std::string> m_names;
 };
 
@@ -104,9 +104,10 @@ Fields fixed_columns(std::uint64_t index, const Sweep& sweep, const Point& point
 }  // namespace
 
 std::string record_to_csv(const Record& record) {
-    FieldColumns parameters("parameter_");
-    FieldColumns outputs("output_");
-    FieldColumns details("detail_");
+    // A seed fits one cell; a histogram does not.
+    FieldColumns parameters("parameter_", true);
+    FieldColumns outputs("output_", false);
+    FieldColumns details("detail_", false);
     for (const Sweep& sweep : record.sweeps) {
         parameters.collect(sweep.parameters);
         for (const Point& point : sweep.points) {

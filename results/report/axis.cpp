@@ -68,7 +68,7 @@ std::string tick_label(double value, Unit unit) {
         case Unit::Seconds:
             return prefixed_label(value, " ", "s");
         case Unit::Percent:
-            return fmt::format("{:.4g}%", 100 * value);
+            return prefixed_label(100 * value, "", "") + '%';
         default:
             return fmt::format("{:.4g}", value);
     }

@@ -88,14 +88,14 @@ std::string ranking_sentence(const std::vector<const Entry*>& ranked) {
                ratio(other) - 1;
     };
     const auto lead = [&](const Entry* other) {
-        return level(other) ? "level with " + other->label
+        return level(other) ? "not clearly ahead of " + other->label
                : ratio(other) < 1.5
                    ? fmt::format("{} ahead of {}", format_percent(ratio(other) - 1), other->label)
                    : fmt::format("{} times as fast as {}", format_number(ratio(other), 3),
                                  other->label);
     };
     if (std::all_of(ranked.begin(), ranked.end(), level)) {
-        return fmt::format("The peak rates of the {} sweeps are level, within their intervals.",
+        return fmt::format("Within their intervals, none of the {} sweeps is clearly the fastest.",
                            format_count(ranked.size()));
     }
     if (ranked.size() == 2) {

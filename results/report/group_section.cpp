@@ -44,7 +44,9 @@ std::vector<std::string> peak_row(const Entry& entry, bool keyed, double highest
             entry.sweep->job_meaning == "whole_device" ? "all" : format_jobs(analysis.peak->jobs),
             analysis.saturation_jobs ? format_jobs(*analysis.saturation_jobs) : "",
             analysis.serial_fraction ? format_percent(analysis.serial_fraction->value) : "",
-            best != nullptr ? name_of(best->model()) : "",
+            best != nullptr ? fmt::format("{}, off by {:.1f}%", name_of(best->model()),
+                                          100 * best->relative_error)
+                            : "",
             names_device ? escape(entry.device_name()) : ""};
 }
 
@@ -68,7 +70,7 @@ std::string peaks_table(const Group& group) {
         rows.push_back(peak_row(*entry, few && entry->scales(), highest_rate, names_device));
     }
     return table({"Sweep", ">Peak rate", "", ">Time", ">Jobs", ">Saturates at", ">Serial",
-                  "Best law", "Device"},
+                  ">Best law", "Device"},
                  rows) +
            rows_left_out(rows.size(), group.entries.size(), "sweep");
 }

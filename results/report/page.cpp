@@ -111,7 +111,10 @@ std::string across_records(std::span<const NamedRecord> records, std::string_vie
     constexpr std::size_t kMostNamed = 4;
     std::vector<std::string> values;
     for (const NamedRecord& named : records) {
-        const std::string value = exact_text(named.record.environment, name);
+        std::string value = exact_text(named.record.environment, name);
+        if (name == "date") {
+            value = value.substr(0, value.find('T'));
+        }
         if (!value.empty() && values.size() <= kMostNamed &&
             std::ranges::count(values, value) == 0) {
             values.push_back(values.size() < kMostNamed ? value : "…");

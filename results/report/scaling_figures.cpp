@@ -173,7 +173,7 @@ Figure residual_figure(Overlay entries, Size size) {
 /// A single sample has no interval, which is not the same as a narrow one.
 void add_uncertainty_figure(Overlay entries, Size size, std::vector<Figure>& figures) {
     Chart chart = overlay_chart(
-        entries, {"share of the median", Unit::Percent, false, 0, 0.025}, Line::Solid,
+        entries, {"share of the median", Unit::Percent, true, 0.005, 0.05}, Line::Solid,
         [](const ScalingPoint& point, const Summary& time) {
             return Datum{point.jobs, time.low_s < time.high_s ? time.uncertainty() : std::nan("")};
         });
