@@ -97,12 +97,11 @@ dd { margin: 0; }
 @media print {
   :root { font-size: 12px; }
   body { padding: 0; font-size: 1rem; print-color-adjust: exact; }
-  nav, .points:not([open]) { display: none; }
+  nav, details:not([open]) { display: none; }
   h2, h3, h4, summary, .set > .legend { break-after: avoid; }
   figure, article, tr, .columns > div { break-inside: avoid; }
   a { color: inherit; text-decoration: none; }
   .scroll { overflow: visible; }
-  .sweep::details-content { content-visibility: visible; }
 }
 )css";
 

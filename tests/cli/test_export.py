@@ -38,7 +38,9 @@ def test_npz_has_the_originals_arrays_every_sample_and_the_record(record):
     run("export run.json --format npz")
     data = np.load("run.npz", allow_pickle=False)
     for index, sweep in enumerate(record["sweeps"]):
-        rows = [[p[key] for p in ok_points(sweep)] for key in ("jobs", "mean_s", "median_s", "stddev_s")]
+        rows = [
+            [p[key] for p in ok_points(sweep)] for key in ("jobs", "mean_s", "median_s", "stddev_s")
+        ]
         assert data[f"arr_{index}"].dtype == np.float64
         assert data[f"arr_{index}"].tolist() == rows
     points = points_of(record)
@@ -59,7 +61,11 @@ def test_csv_has_a_row_for_each_point_and_no_time_for_a_wrong_one(record):
     rows = csv_rows("run.json")
     for row, point in zip(rows, points_of(record), strict=True):
         assert (int(row["jobs"]), row["status"]) == (point["jobs"], point["status"])
-        assert row["median_s"] == "" if point["reason"] else float(row["median_s"]) == point["median_s"]
+        assert (
+            row["median_s"] == ""
+            if point["reason"]
+            else float(row["median_s"]) == point["median_s"]
+        )
     assert float(rows[1]["speedup"]) == pytest.approx(2, rel=0.05)
     assert (rows[0]["parameter_marsaglia"], rows[0]["output_energy"]) == ("MWC", "")
     assert rows[-1]["output_energy"] == "-0.817"
@@ -67,7 +73,12 @@ def test_csv_has_a_row_for_each_point_and_no_time_for_a_wrong_one(record):
 
 @pytest.mark.parametrize(
     ("name", "cell"),
-    [('a "b", c\né', 'a "b", c\né'), ("=1+2", "'=1+2"), (" @SUM(A1)", "' @SUM(A1)"), ("A-1", "A-1")],
+    [
+        ('a "b", c\né', 'a "b", c\né'),
+        ("=1+2", "'=1+2"),
+        (" @SUM(A1)", "' @SUM(A1)"),
+        ("A-1", "A-1"),
+    ],
 )
 def test_csv_keeps_text_as_text(name, cell):
     sweep = synthetic.pi_sweep(device={**synthetic.DEVICE, "name": name})
@@ -112,7 +123,9 @@ def test_trace_nests_a_runs_phases_inside_its_points():
 
 def test_legacy_files_have_the_originals_names_and_layouts(record):
     points = [synthetic.point(jobs, 1, 1 / jobs) for jobs in (1, 2, 3)]
-    record["sweeps"].append(synthetic.sweep("splutter", points, {"iterations": 2000000}, timing="total"))
+    record["sweeps"].append(
+        synthetic.sweep("splutter", points, {"iterations": 2000000}, timing="total")
+    )
     record["environment"]["host"] = "../node 1"
     synthetic.save(Path("run.json"), record)
     files = run_json("export run.json --format legacy --out old")["files"]
@@ -140,7 +153,9 @@ def test_the_originals_splutter_file_is_written_again_byte_for_byte():
         for jobs, mean, median, stddev in np.loadtxt(original)
     ]
     device = {"id": "opencl:0", "backend": "opencl", "alu": "CPU"}
-    sweep = synthetic.sweep("splutter", points, {"iterations": 2000000}, para="Blocks", device=device)
+    sweep = synthetic.sweep(
+        "splutter", points, {"iterations": 2000000}, para="Blocks", device=device
+    )
     synthetic.save(Path("run.json"), synthetic.record([sweep]))
     run("export run.json --format legacy")
     assert Path(original.name).read_bytes() == original.read_bytes()
@@ -167,7 +182,9 @@ def test_nothing_is_replaced_unasked(record):
     assert Path("run.csv").read_text() == "mine" and not Path("run.trace.json").exists()
     run("export run.json --force")
     assert Path("run.csv").read_text().startswith("sweep,")
-    assert "being read" in run("export run.json --format trace --out run.json --force", code=2).stderr
+    assert (
+        "being read" in run("export run.json --format trace --out run.json --force", code=2).stderr
+    )
     assert "cannot write" in run("export run.json --out none/run.csv", code=1).stderr
 
 

@@ -195,7 +195,9 @@ onload = () => found.textContent = JSON.stringify([...document.querySelectorAll(
 @pytest.mark.skipif(CHROMIUM is None, reason="needs Chromium")
 def test_the_page_fits_a_phone(tmp_path):
     pages = [Page(synthetic.everything()), Page(awkward_record())]
-    frames = [f'<iframe width="360" srcdoc="{html.escape(page.source)}"></iframe>' for page in pages]
+    frames = [
+        f'<iframe width="360" srcdoc="{html.escape(page.source)}"></iframe>' for page in pages
+    ]
     probe = tmp_path / "probe.html"
     probe.write_text('<meta charset="utf-8">' + "".join(frames) + PROBE, encoding="utf-8")
     options = "--headless --no-sandbox --disable-gpu --disable-background-networking --dump-dom"
