@@ -27,7 +27,7 @@ public:
         while (!m_text.empty()) {
             TableRow row = next_row();
             const auto has_content = [](const std::string& cell) {
-                return cell.find_first_not_of("-=:+| ") != std::string::npos;
+                return cell.find_first_not_of("-=:+|`~ ") != std::string::npos;
             };
             if (std::any_of(row.cells.begin(), row.cells.end(), has_content)) {
                 found.push_back(std::move(row));
@@ -99,8 +99,12 @@ private:
     std::size_t m_cells = 0;
 };
 
+/// A spreadsheet's errors, such as `#REF!`, start with the same sign but stand for lost data.
 bool is_comment_row(const TableRow& row) {
-    return row.cell(0).starts_with('#') || row.cell(0).starts_with("//");
+    const std::string_view first = row.cell(0);
+    const bool error = first == "#N/A" || (first.find(' ') == std::string_view::npos &&
+                                           (first.ends_with('!') || first.ends_with('?')));
+    return (first.starts_with('#') && !error) || first.starts_with("//");
 }
 
 /// Counts such as `4k` are data too.
@@ -233,6 +237,11 @@ std::string header_key(std::string_view name) {
     return key;
 }
 
+bool is_total_row(const TableRow& row) {
+    const std::string label = header_key(row.cell(0));
+    return label == "total" || label == "totals" || label == "grandtotal" || label == "sum";
+}
+
 }  // namespace
 
 std::optional<std::size_t> Table::column(std::initializer_list<std::string_view> names) const {
@@ -287,6 +296,9 @@ Table parse_table(std::string_view text, std::string source) {
         table.header = header->cells;
         // A damaged first row is still data, for the caller to refuse.
         data = std::find_if(header + 1, data, [](const auto& row) { return data_cells(row) > 0; });
+    }
+    if (rows.end() - data > 1 && is_total_row(rows.back())) {
+        rows.pop_back();
     }
     for (; data != rows.end(); ++data) {
         if (!is_comment_row(*data) && data->cells != table.header) {

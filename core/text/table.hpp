@@ -1,5 +1,6 @@
 // Tables of numbers as people save them: CSV, TSV, Markdown or aligned columns, with or without a
-// title, a header, comments, quotes, blank rows, decimal commas and grouped thousands.
+// title, a header, comments, quotes, blank rows, a closing total, decimal commas and grouped
+// thousands.
 #pragma once
 
 #include <cstddef>

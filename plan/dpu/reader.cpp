@@ -85,8 +85,9 @@ private:
         const std::string& key = entry.key;
         const bool has_architecture =
             m_section == Section::Core && !m_cores.back().core.configuration.architecture.empty();
-        if ((key == "dpuarch" && (has_architecture || m_section != Section::Core)) ||
-            (key == "dpufrequencymhz" && m_section != Section::Core)) {
+        const bool of_a_core = key == "dpuarch" || key == "dpufrequencymhz" || key == "iptype" ||
+                               key == "loadaugmentation" || key == "fingerprint";
+        if ((of_a_core && m_section != Section::Core) || (key == "dpuarch" && has_architecture)) {
             start_core("");
         } else if (key == "workloadmacs" && m_section != Section::Kernel) {
             start_kernel("ddump", "");
@@ -96,7 +97,8 @@ private:
     }
 
     void start_board(const Entry& entry) {
-        if (!m_cores.empty()) {
+        // JSON whose keys were reordered has its cores first.
+        if (!m_cores.empty() && (m_stated_cores > 0 || !m_from_json)) {
             finish_board();
         }
         m_section = Section::Board;
@@ -110,7 +112,7 @@ private:
         if (!number.empty() && std::any_of(m_cores.begin(), m_cores.end(), repeats)) {
             finish_board();
         }
-        m_cores.push_back({number, {m_board_facts}});
+        m_cores.push_back({number});
         m_section = Section::Core;
     }
 
@@ -142,6 +144,9 @@ private:
         for (ListedCore& listed : m_cores) {
             Configuration& configuration = listed.core.configuration;
             configuration.feature(Feature::Softmax) = m_board_facts.feature(Feature::Softmax);
+            if (configuration.target_version.empty()) {
+                configuration.target_version = m_board_facts.target_version;
+            }
             // xdputil lists the softmax unit among the cores, with no architecture.
             if (listed.enabled && !configuration.architecture.empty()) {
                 board.cores.push_back(listed.core);
@@ -216,7 +221,12 @@ void read_text(std::string_view text, const std::string& source, Description& de
 }
 
 void read_path(const std::filesystem::path& path, Description& description) {
-    read_text(read_text_file(path, kMaxDpuFileBytes), path.string(), description);
+    std::string bytes = read_file(path, kMaxDpuFileBytes);
+    // A serial line leaves a few zero bytes in its log. UTF-16 and binary files have far more.
+    if (std::cmp_less(std::count(bytes.begin(), bytes.end(), '\0'), bytes.size() / 16)) {
+        std::erase(bytes, '\0');
+    }
+    read_text(decode_text(bytes, path.string()), path.string(), description);
 }
 
 }  // namespace bench4xpu::dpu

@@ -45,7 +45,7 @@ def test_real_tool_output(row):
 
 def test_a_board_and_a_kernel_give_the_bounds():
     Path("board.txt").write_text(BOARD, encoding="utf-16", newline="\r\n")
-    Path("kernel.txt").write_text(KERNEL)
+    Path("kernel.txt").write_text("\0" + KERNEL)
     text = run("dpu board.txt kernel.txt").stdout
     assert "2457.6 GOPS" in text
     assert "at least 0.405 ms" in text

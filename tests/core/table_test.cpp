@@ -51,6 +51,7 @@ TEST(Table, ReadsWhatPeopleSaveLikeACleanFile) {
     for (const std::string_view text : {
              "jobs,time\n1,0.5\n2048,1234.25\n",
              "1,0.5\n2048,1234.25",
+             "```csv\n1,0.5\n2048,1234.25\nTotal,1234.75\n```",
              "jobs\ttime\n1\t0.5\n2,048\t1,234.25\n",
              "sep=;\nJobs;Zeit\n1;0,5\n2.048;1.234,25\n;\n",
              "jobs;temps\n1;0,5\n2\u00A0048;1\u202F234,25\n",
@@ -88,6 +89,7 @@ TEST(Table, ADamagedRowIsRefusedWithItsLineAndNeverDropped) {
     };
     EXPECT_THAT(refusal("jobs,time\nx,0.5\n2,3\n4,5\n"), HasSubstr("t.csv, line 2, jobs: 'x'"));
     EXPECT_THAT(refusal("1,n/a\n2,3\n4,5\n"), HasSubstr("line 1, column 2: 'n/a'"));
+    EXPECT_THAT(refusal("1,2\n#REF!,4\n"), HasSubstr("line 2, column 1: '#REF!'"));
     EXPECT_THAT(refusal("1,2\n3\n"), HasSubstr("line 2, column 2: the value is missing"));
     EXPECT_THAT(refusal("1,2\n-3,4\n"), HasSubstr("line 2, column 1: -3 is negative"));
     EXPECT_THAT(refusal("jobs,time\n"), HasSubstr("no row of numbers"));

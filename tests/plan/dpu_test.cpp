@@ -94,6 +94,15 @@ TEST(Dpu, QueryOnOneLineWithASoftmaxUnit) {
     EXPECT_EQ(Configuration{"DPUCVDX8G_ISA3_C32B3"}.ops_per_cycle(), std::nullopt);
 }
 
+TEST(Dpu, TheOrderOfJsonKeysDoesNotMatter) {
+    const Description description = described(
+        R"json({"kernels": [{"fingerprint": "0x1", "DPU Frequency (MHz)": 275, "DPU Arch": "B512"}],)json"
+        R"("DPU IP Spec": {"DPU Target Version": "v1.4.1", "DPU Core Count": 1}})");
+    const Configuration& core = description.boards.at(0).cores.at(0).configuration;
+    EXPECT_EQ(core.fingerprint, "0x1");
+    EXPECT_EQ(core.target_version, "1.4.1");
+}
+
 TEST(Dpu, WhatIsPastedTwiceCountsOnce) {
     const Description description =
         described(two_core_board() + kKernelDump + two_core_board() + kKernelDump +
