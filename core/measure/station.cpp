@@ -149,7 +149,7 @@ std::uint64_t Station::warm_up(const Shape& shape) {
 }
 
 void Station::time_point(const Shape& shape, Point& point) {
-    point.batch = warm_up(shape);
+    point.batch = m_method.quick ? 1 : warm_up(shape);
     std::vector<std::vector<double>> stage_samples_s(bench().recipe().stages.size());
     point.samples_s = take_samples(
         [&] {

@@ -28,6 +28,7 @@ struct Method {
     Timing timing = Timing::Kernel;
     Repetitions repetitions;
     std::optional<double> timeout_s;  ///< of one point; seen only between runs
+    bool quick = false;               ///< no warm-up and no batches, where only the check matters
 };
 
 struct Measurement {

@@ -1,0 +1,2 @@
+bench4xpu_suite(conformance bench4xpu_workloads)
+add_dependencies(test_conformance bench4xpu_plugins)

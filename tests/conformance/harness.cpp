@@ -1,0 +1,112 @@
+#include "tests/conformance/harness.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/measure/station.hpp"
+#include "core/plugins/selection.hpp"
+#include "core/text/parse.hpp"
+#include "workloads/registry.hpp"
+
+namespace bench4xpu::conformance {
+namespace {
+
+const std::vector<FoundDevice>& tested_devices() {
+    static Catalog catalog;
+    static const std::vector<FoundDevice> devices = [] {
+        const char* ids = std::getenv("BENCH4XPU_TEST_DEVICES");
+        return select_devices(catalog, {.ids = split_list(ids != nullptr ? ids : "all")}).devices;
+    }();
+    return devices;
+}
+
+Shape runnable_shape(const Geometry& geometry, const Shape& wanted) {
+    if (geometry.meaning == JobMeaning::Thread) {
+        return wanted;
+    }
+    const auto& counts = geometry.kernel.job_counts;
+    const auto nearest = std::ranges::lower_bound(counts, wanted.groups);
+    Shape shape = geometry.shape(geometry.meaning == JobMeaning::WholeDevice ? 1
+                                 : counts.empty()                            ? wanted.groups
+                                 : nearest != counts.end()                   ? *nearest
+                                                                             : counts.back());
+    shape.first_job = wanted.first_job;
+    shape.later_jobs = wanted.later_jobs;
+    return shape;
+}
+
+void run_on(const FoundDevice& device, Variant variant, const Case& wanted,
+            std::vector<Outcome>& outcomes) {
+    const Workload& workload = find_workload(wanted.workload);
+    const auto problem = workload.create(combinations(workload.options, wanted.arguments).front(),
+                                         {device.info, wanted.scaling});
+    if (!device.backend->offers(problem->kernel().base, variant) ||
+        (problem->kernel().has("fp64") && !device.info.has("fp64"))) {
+        return;
+    }
+    Station station(device, *problem, variant, {.repetitions = {.fixed = 1}, .quick = true});
+    const KernelInfo& kernel = station.open();
+    const Geometry geometry{device.info, kernel, kernel.job_meaning.value_or(workload.job_meaning)};
+    std::vector<Shape> done;
+    for (const Shape& asked : wanted.shapes) {
+        const Shape shape = runnable_shape(geometry, asked);
+        if (std::ranges::count(done, shape) > 0) {
+            continue;
+        }
+        done.push_back(shape);
+        Outcome outcome{fmt::format("{} {} on {}, {}, {} x {}", wanted.workload, wanted.arguments,
+                                    device.info.id, name_of(variant), shape.groups, shape.threads),
+                        device.info, variant, shape, station.measure(geometry, shape).point};
+        EXPECT_EQ(name_of(outcome.point.status), "ok")
+            << outcome.label << ": " << outcome.point.reason;
+        if (outcome.point.ok()) {
+            outcomes.push_back(std::move(outcome));
+        }
+    }
+}
+
+}  // namespace
+
+std::vector<Outcome> run_everywhere(const Case& wanted) {
+    std::vector<Outcome> outcomes;
+    for (const FoundDevice& device : tested_devices()) {
+        for (const Variant variant : {Variant::Tuned, Variant::Plain, Variant::Vendor}) {
+            try {
+                if (!wanted.applies || wanted.applies(device.info, variant)) {
+                    run_on(device, variant, wanted, outcomes);
+                }
+            } catch (const Error& error) {
+                ADD_FAILURE() << fmt::format("{} {} on {}, {}: {}", wanted.workload,
+                                             wanted.arguments, device.info.id, name_of(variant),
+                                             error.what());
+            }
+        }
+    }
+    EXPECT_TRUE(wanted.applies || !outcomes.empty()) << "no device ran " << wanted.workload;
+    return outcomes;
+}
+
+double output_of(const Outcome& outcome, std::string_view name) {
+    return number_field(outcome.point.outputs, name).value_or(std::nan(""));
+}
+
+void expect_output(const std::vector<Outcome>& outcomes, std::string_view name,
+                   const FieldValue& expected) {
+    for (const Outcome& outcome : outcomes) {
+        const FieldValue* found = find_field(outcome.point.outputs, name);
+        ASSERT_NE(found, nullptr) << outcome.label << " has no " << name;
+        EXPECT_EQ(*found, expected) << outcome.label << ": " << name;
+    }
+}
+
+void expect_same_output(const std::vector<Outcome>& outcomes, std::string_view name) {
+    if (!outcomes.empty()) {
+        const FieldValue* first = find_field(outcomes.front().point.outputs, name);
+        expect_output(outcomes, name, first != nullptr ? *first : FieldValue());
+    }
+}
+
+}  // namespace bench4xpu::conformance

@@ -1,0 +1,119 @@
+// A backend that runs pi (MWC, fp32) on the host and goes wrong on request. Its clock is made up:
+// a launch of N jobs takes 1 s / N. FAULTS lists what happens at which job count, such as
+// `noop@2,corrupt@4`; a fault with no `@` happens at every count, and only device 0 has faults.
+#include <unistd.h>
+
+#include <csignal>
+#include <cstdlib>
+#include <string>
+
+#include "core/plugin.hpp"
+#include "core/portable/job.hpp"
+#include "tests/support/host_buffer.hpp"
+#include "workloads/marsaglia.h"
+#include "workloads/pi/params.h"
+
+namespace bench4xpu {
+namespace {
+
+#define B4X_TAG_MWC
+#define B4X_TAG_FP32
+#include "workloads/pi/pi.kernel.h"
+
+class FaultyContext final : public Context {
+public:
+    explicit FaultyContext(bool has_faults) {
+        const char* faults = std::getenv("FAULTS");
+        m_faults = ',' + std::string(has_faults && faults != nullptr ? faults : "") + ',';
+    }
+
+    std::uint64_t available_bytes() override { return std::uint64_t{1} << 30U; }
+
+    std::unique_ptr<Buffer> allocate(std::uint64_t bytes) override {
+        return std::make_unique<HostBuffer>(bytes);
+    }
+
+    Kernel load(const KernelName& name, Variant /*variant*/) override {
+        if (name.text() != "pi.mwc.fp32") {
+            throw Unsupported("this backend has only pi.mwc.fp32");
+        }
+        constexpr std::uint64_t kBelowTheDevicesLimit = 32;
+        return {{.max_threads = kBelowTheDevicesLimit},
+                [this](const Launch& launch, Buffers buffers) -> Task {
+                    m_jobs = launch.shape.jobs();
+                    m_launches = 0;
+                    auto* inside = static_cast<HostBuffer*>(buffers[0])->bytes.data();
+                    return {[=, this] { run(launch, reinterpret_cast<u64*>(inside)); }};
+                }};
+    }
+
+    double time_s(const std::function<void()>& enqueue) override {
+        enqueue();
+        return has("zero") ? 0 : (has("slow") ? 2 : 1) / static_cast<double>(m_jobs);
+    }
+
+    void flush_cache() override {}
+
+private:
+    [[nodiscard]] bool has(const std::string& fault) const {
+        return m_faults.find(',' + fault + ',') != std::string::npos ||
+               m_faults.find(',' + fault + '@' + std::to_string(m_jobs) + ',') != std::string::npos;
+    }
+
+    void run(const Launch& launch, u64* inside) {
+        static bool lost = false;
+        ++m_launches;
+        lost = lost || has("lose");
+        if (has("fail") || (has("third") && m_launches == 4) || (lost && m_faults != ",,")) {
+            throw DeviceError("faultyLaunch: error 7, as ordered");
+        }
+        if (has("crash")) {
+            std::raise(SIGSEGV);
+        }
+        if (has("hang") || has("dawdle")) {
+            usleep(has("hang") ? 600'000'000 : 50'000);
+        }
+        if (has("noop") || (has("once") && m_launches > 1)) {
+            return;
+        }
+        for (Job job = first_job_of(launch.shape); job.slot < m_jobs; ++job.slot) {
+            run_job(job, launch.params.as<PiParams>(), inside);
+        }
+        inside[m_jobs / 2] -= has("corrupt") ? 1 : 0;
+    }
+
+    std::string m_faults;
+    std::uint64_t m_jobs = 1;
+    std::uint64_t m_launches = 0;
+};
+
+class FaultyBackend final : public Backend {
+public:
+    std::vector<DeviceInfo> devices() override {
+        const DeviceInfo info{.alu = Alu::Accelerator,
+                              .name = "Faulty <test> \"device\"",
+                              .emulated = true,
+                              .compute_units = 16,
+                              .max_groups = 1U << 20U,
+                              .max_threads = 1024,
+                              .memory_bytes = 1U << 30U,
+                              .max_buffer_bytes = 1U << 20U};
+        return {info, info};
+    }
+
+    bool offers(const std::string& kernel, Variant /*variant*/) override { return kernel == "pi"; }
+
+    std::unique_ptr<Context> open(std::size_t device_index) override {
+        return std::make_unique<FaultyContext>(device_index == 0);
+    }
+};
+
+}  // namespace
+}  // namespace bench4xpu
+
+const bench4xpu::Plugin* bench4xpu_plugin() {
+    static const bench4xpu::Plugin plugin{
+        .native_to = bench4xpu::Alu::Accelerator,
+        .create = bench4xpu::make_backend<bench4xpu::FaultyBackend>};
+    return &plugin;
+}
