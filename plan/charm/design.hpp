@@ -27,6 +27,7 @@ struct Extents {
 
     [[nodiscard]] std::int64_t volume() const { return m * k * n; }
 
+    // NOLINTNEXTLINE(modernize-use-nullptr): clang-tidy 14 mistakes the generated `!= 0`
     auto operator<=>(const Extents&) const = default;
 };
 
