@@ -42,6 +42,11 @@ public:
         return found->second(device, name);
     }
 
+    /// The factory of a tuned kernel that cannot improve on the plain one.
+    static Kernel same_as_plain(Device& device, const KernelName& name) {
+        return instance().load(device, name, Variant::Plain);
+    }
+
 private:
     std::map<std::pair<std::string, Variant>, Factory> m_factories;
 };

@@ -15,15 +15,25 @@ set(flags_avx512 ${flags_avx2} -mavx512f -mavx512bw -mavx512dq -mavx512vl -mpref
 
 bench4xpu_module(bench4xpu_openmp openmp dispatch.cpp)
 
-add_library(bench4xpu_openmp_host OBJECT backend.cpp host.cpp memory.cpp)
+add_library(bench4xpu_openmp_host OBJECT
+  backend.cpp ceil_process.cpp child.cpp host.cpp memory.cpp runtime_calls.cpp)
 target_link_libraries(bench4xpu_openmp_host PUBLIC
   bench4xpu_contract OpenMP::OpenMP_CXX PkgConfig::hwloc)
+
+add_executable(bench4xpu_openmp_worker worker.cpp)
+set_target_properties(bench4xpu_openmp_worker PROPERTIES
+  OUTPUT_NAME worker RUNTIME_OUTPUT_DIRECTORY ${BENCH4XPU_PLUGIN_DIR}/openmp)
+target_link_libraries(bench4xpu_openmp_worker PRIVATE bench4xpu_contract)
+add_dependencies(bench4xpu_openmp bench4xpu_openmp_worker)
 
 set(plain ${CMAKE_CURRENT_BINARY_DIR}/plain.cpp)
 bench4xpu_plain_source(${plain} bench4xpu::openmp backends/openmp/job_kernel.hpp)
 set_source_files_properties(${plain} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 file(GLOB_RECURSE kernels CONFIGURE_DEPENDS kernels/*.cpp)
+# Fusing changes no result of the one, and the other is checked within a tolerance.
+set_source_files_properties(kernels/fma.cpp kernels/deepnorm/deepnorm.cpp PROPERTIES
+  COMPILE_OPTIONS -ffp-contract=fast)
 foreach(target IN LISTS BENCH4XPU_CPU_TARGETS)
   bench4xpu_module(bench4xpu_openmp_${target} openmp/${target} vector.cpp ${kernels} ${plain})
   target_link_libraries(bench4xpu_openmp_${target} PRIVATE bench4xpu_openmp_host)

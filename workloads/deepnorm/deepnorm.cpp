@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/parallel.hpp"
 #include "core/text/parse.hpp"
 #include "workloads/deepnorm/params.h"
 #include "workloads/deepnorm/reference.hpp"
@@ -122,21 +123,12 @@ public:
 
     void generate(const Tensor& /*tensor*/, std::size_t index, std::uint64_t first,
                   std::span<std::byte> into) const override {
-        std::uint64_t row = first / m_settings.width;
-        std::uint64_t column = first % m_settings.width;
-        const auto next = [&](std::uint64_t /*element*/) {
-            if (column == m_settings.width) {
-                column = 0;
-                ++row;
-            }
-            return unrounded_input(m_settings, static_cast<Operand>(index), row, column++);
-        };
-        if (m_settings.type == Type::Fp32) {
-            fill_elements(into, first, next);
-        } else {
-            fill_elements(into, first,
-                          [&](auto element) { return narrow(m_settings.type, next(element)); });
-        }
+        const std::uint64_t element_bytes = size_of(m_settings.type);
+        parallel_ranges(
+            into.size() / element_bytes, 4, [&](std::uint64_t begin, std::uint64_t end) {
+                write_inputs(m_settings, static_cast<Operand>(index), first + begin,
+                             into.subspan(begin * element_bytes, (end - begin) * element_bytes));
+            });
     }
 
     Verdict check(const Shape& shape, Buffers buffers) override {

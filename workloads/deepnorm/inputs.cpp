@@ -2,11 +2,13 @@
 
 #include "core/portable/narrow_floats.h"
 #include "core/random.hpp"
+#include "workloads/streaming.hpp"
 
 namespace bench4xpu::deepnorm {
+namespace {
 
-float unrounded_input(const Settings& settings, Operand operand, std::uint64_t row,
-                      std::uint64_t column) {
+inline float unrounded_input(const Settings& settings, Operand operand, std::uint64_t row,
+                             std::uint64_t column) {
     const std::uint64_t index = row * settings.width + column;
     if (settings.inputs == Case::Huawei) {
         return static_cast<float>(index % 4096);
@@ -20,12 +22,41 @@ float unrounded_input(const Settings& settings, Operand operand, std::uint64_t r
     float mean = static_cast<float>((row * 5 + operand) & 15U) / 8 - 1;
     if (settings.inputs == Case::Offset) {
         mean += settings.type == Type::Fp32 ? 10'000 : settings.type == Type::Fp16 ? 250 : 30;
+        // A kernel that takes a row's first value for its mean must cope with an outlier there.
+        mean += column == 0 && row % 4 == 3 ? 1000 : 0;
     }
     return mean + deviation * noise;
 }
 
 std::uint16_t narrow(Type type, float value) {
     return type == Type::Fp16 ? float_to_fp16(value) : float_to_bf16(value);
+}
+
+}  // namespace
+
+float input_value(const Settings& settings, Operand operand, std::uint64_t row,
+                  std::uint64_t column) {
+    const float value = unrounded_input(settings, operand, row, column);
+    return settings.type == Type::Fp32 ? value : widen(settings.type, narrow(settings.type, value));
+}
+
+void write_inputs(const Settings& settings, Operand operand, std::uint64_t first,
+                  std::span<std::byte> into) {
+    std::uint64_t row = first / settings.width;
+    std::uint64_t column = first % settings.width;
+    const auto next = [&](std::uint64_t /*element*/) {
+        if (column == settings.width) {
+            column = 0;
+            ++row;
+        }
+        return unrounded_input(settings, operand, row, column++);
+    };
+    if (settings.type == Type::Fp32) {
+        fill_elements(into, first, next);
+    } else {
+        fill_elements(into, first,
+                      [&](auto element) { return narrow(settings.type, next(element)); });
+    }
 }
 
 float widen(Type type, std::uint16_t bits) {

@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <span>
 
 #include "core/names.hpp"
 #include "core/types.hpp"
@@ -36,12 +37,15 @@ struct Settings {
 
 inline constexpr Settings kHuaweiSample{Type::Fp32, Case::Huawei, 4, 16, 64, -5.5F, 65504};
 
-/// An input before it is rounded to the type. gamma and beta have only row 0.
-float unrounded_input(const Settings& settings, Operand operand, std::uint64_t row,
-                      std::uint64_t column);
+/// An input as the device has it, rounded to the type. gamma and beta have only row 0.
+float input_value(const Settings& settings, Operand operand, std::uint64_t row,
+                  std::uint64_t column);
 
-/// The bit pattern of a value in fp16 or bf16, and back.
-std::uint16_t narrow(Type type, float value);
+/// Writes an input tensor's elements from `first` on, as many as fit.
+void write_inputs(const Settings& settings, Operand operand, std::uint64_t first,
+                  std::span<std::byte> into);
+
+/// The value of a bit pattern in fp16 or bf16.
 float widen(Type type, std::uint16_t bits);
 
 }  // namespace bench4xpu::deepnorm

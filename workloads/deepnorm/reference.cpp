@@ -136,9 +136,7 @@ double ReferenceRow::y_tolerance(std::uint64_t column, double y) const {
 
 double ReferenceRow::input(Operand operand, std::uint64_t column) const {
     const std::uint64_t row = operand == kGamma || operand == kBeta ? 0 : m_row;
-    const float value = unrounded_input(m_settings, operand, row, column);
-    const Type type = m_settings.type;
-    return type == Type::Fp32 ? value : widen(type, narrow(type, value));
+    return input_value(m_settings, operand, row, column);
 }
 
 double ReferenceRow::z(std::uint64_t column) const {

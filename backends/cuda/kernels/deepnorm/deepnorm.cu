@@ -1,0 +1,245 @@
+// Tuned DeepNorm. DRAM limits it: x and gx are read once, and a row stays in registers for both
+// moments and the output. A group is 1024 threads whatever H is, and divides itself to suit H:
+//   a team takes one row;
+//   a crew is the teams that share a barrier, and draws one tile of rows at a time.
+// Crews run out of step with each other, so that some are loading while others reduce.
+#include <algorithm>
+#include <bit>
+
+#include "backends/cuda/kernels/deepnorm/slice.cuh"
+#include "backends/cuda/kernels/tickets.cuh"
+#include "core/arithmetic.hpp"
+#include "workloads/deepnorm/params.h"
+
+namespace bench4xpu::cuda::deepnorm {
+namespace {
+
+constexpr u32 kGroupThreads = 1024;
+constexpr u32 kWarpThreads = 32;
+constexpr u32 kGroupWarps = kGroupThreads / kWarpThreads;
+
+struct Layout {
+    DeepNormParams problem;
+    u32 team;       ///< threads: a power of two within a warp, or whole warps
+    u32 tile_rows;  ///< teams in a crew
+    u32 crews;
+    u32 tiles;
+    float inverse_width;
+    bool prefetch;
+};
+
+/// A thread's place in its group.
+struct Seat {
+    u32 team_threads;
+    u32 crew_threads;
+    u32 crew;
+    u32 team;  ///< within the crew
+    u32 lane;  ///< within the team
+
+    __device__ Seat(u32 team_size, u32 teams)
+        : team_threads(team_size),
+          crew_threads(team_size * teams),
+          crew(threadIdx.x / crew_threads),
+          team(threadIdx.x % crew_threads / team_size),
+          lane(threadIdx.x % team_size) {}
+
+    /// The team's total. It is also a barrier for the crew, and `partials` is free after the next.
+    __device__ float team_sum(float value, float* partials) const {
+        value = sum_within(value, team_threads);
+        const u32 warp_lane = threadIdx.x % kWarpThreads;
+        if (warp_lane == 0) {
+            partials[threadIdx.x / kWarpThreads] = value;
+        }
+        asm volatile("bar.sync %0, %1;" : : "r"(crew), "r"(crew_threads) : "memory");
+        if (team_threads <= kWarpThreads) {
+            return value;
+        }
+        const u32 first_warp = (threadIdx.x - lane) / kWarpThreads;
+        const bool has_partial = warp_lane < team_threads / kWarpThreads;
+        return sum_within(has_partial ? partials[first_warp + warp_lane] : 0, kWarpThreads);
+    }
+
+    __device__ static float sum_within(float value, u32 lanes) {
+#pragma unroll
+        for (u32 distance = kWarpThreads / 2; distance > 0; distance /= 2) {
+            if (distance < lanes) {
+                value += __shfl_xor_sync(~0U, value, distance);
+            }
+        }
+        return value;
+    }
+};
+
+/// Starts a run of elements on its way into the L2 cache.
+template <class Element>
+__device__ void prefetch(const Element* first, u32 count) {
+#if __CUDA_ARCH__ >= 900
+    const u64 address = reinterpret_cast<u64>(first) & ~u64{15};
+    const u32 bytes = count * sizeof(Element) & ~15U;
+    asm volatile("cp.async.bulk.prefetch.L2.global [%0], %1;" : : "l"(address), "r"(bytes));
+#endif
+}
+
+template <class Element, u32 Packs, bool Ragged>
+__global__ __launch_bounds__(kGroupThreads, 1) void normalise_tiles(
+    Job /*job*/, Layout layout, const Element* __restrict__ x, const Element* __restrict__ gx,
+    const Element* __restrict__ gamma, const Element* __restrict__ beta, Element* __restrict__ y,
+    float* __restrict__ means, float* __restrict__ variances, u32* counter) {
+    __shared__ float partials[2][kGroupWarps];
+    __shared__ u32 next_tiles[kGroupWarps];
+    const Seat seat(layout.team, layout.tile_rows);
+    if (seat.crew >= layout.crews) {
+        return;
+    }
+    const Range rows = layout.problem.rows;
+    const u32 width = layout.problem.width;
+    const bool leads = seat.team == 0 && seat.lane == 0;
+    for (u32 tile = seat.crew * gridDim.x + blockIdx.x; tile < layout.tiles;) {
+        const u32 ticket = leads ? draw_ticket(counter, layout.tiles) : 0;
+        // A team past the last row repeats it, for the barriers' sake, and stores nothing.
+        const u64 row = rows.first + u64{tile} * layout.tile_rows + seat.team;
+        const u64 start = min(row, rows.end - 1) * width;
+        const Origin origin{layout.problem.alpha, x[start], gx[start]};
+        Slice<Element, Packs, Ragged> slice(start, width, seat.lane, layout.team);
+        slice.load(x + start, gx + start, origin);
+        if (leads) {
+            const u32 next = min(u64{ticket} + gridDim.x * u64{layout.crews}, u64{layout.tiles});
+            next_tiles[seat.crew] = next;
+            if (layout.prefetch && next + 1 < layout.tiles) {
+                const u64 ahead = (rows.first + u64{next} * layout.tile_rows) * width;
+                prefetch(x + ahead, layout.tile_rows * width);
+                prefetch(gx + ahead, layout.tile_rows * width);
+            }
+        }
+        const float mean = seat.team_sum(slice.sum(), partials[0]) * layout.inverse_width;
+        tile = next_tiles[seat.crew];
+        slice.subtract(mean);
+        const float variance =
+            seat.team_sum(slice.sum_of_squares(), partials[1]) * layout.inverse_width;
+        if (row < rows.end) {
+            slice.store(y + start, rsqrtf(variance + layout.problem.epsilon), gamma, beta);
+            if (seat.lane == 0) {
+                means[row] = origin.z() + mean;
+                variances[row] = variance;
+            }
+        }
+    }
+}
+
+/// The most of a row that a group's registers hold.
+constexpr u32 kSegment = 16 * kGroupThreads;
+
+template <class Element>
+constexpr u32 kSegmentPacks = kSegment / kGroupThreads / Pack<Element>::kSize;
+
+/// For longer rows, which are read twice. The moments of their segments merge by Chan's formula.
+template <class Element>
+__global__ __launch_bounds__(kGroupThreads, 1) void normalise_long_rows(
+    Job /*job*/, DeepNormParams problem, const Element* __restrict__ x,
+    const Element* __restrict__ gx, const Element* __restrict__ gamma,
+    const Element* __restrict__ beta, Element* __restrict__ y, float* __restrict__ means,
+    float* __restrict__ variances) {
+    __shared__ float partials[2][kGroupWarps];
+    const Seat seat(kGroupThreads, 1);
+    for (u64 row = problem.rows.first + blockIdx.x; row < problem.rows.end; row += gridDim.x) {
+        const u64 start = row * problem.width;
+        const Origin origin{problem.alpha, x[start], gx[start]};
+        const auto length_at = [&](u64 column) -> u32 {
+            return min(problem.width - column, u64{kSegment});
+        };
+        const auto segment_at = [&](u64 column) {
+            Slice<Element, kSegmentPacks<Element>, true> slice(start + column, length_at(column),
+                                                               threadIdx.x, kGroupThreads);
+            slice.load(x + start + column, gx + start + column, origin);
+            return slice;
+        };
+        double mean = 0;
+        double squares = 0;
+        u64 column = 0;
+        for (; column < problem.width; column += kSegment) {
+            auto slice = segment_at(column);
+            const float length = length_at(column);
+            const float own_mean = seat.team_sum(slice.sum(), partials[0]) / length;
+            slice.subtract(own_mean);
+            const double gap = own_mean - mean;
+            const float weight = length / (length + column);
+            squares +=
+                seat.team_sum(slice.sum_of_squares(), partials[1]) + gap * gap * weight * column;
+            mean += gap * weight;
+        }
+        const float variance = static_cast<float>(squares) / problem.width;
+        // Backwards, since the row's end is the likeliest part to be in the cache still.
+        while (column > 0) {
+            column -= kSegment;
+            auto slice = segment_at(column);
+            slice.subtract(mean);
+            slice.store(y + start + column, rsqrtf(variance + problem.epsilon), gamma + column,
+                        beta + column);
+        }
+        if (threadIdx.x == 0) {
+            means[row] = origin.z() + mean;
+            variances[row] = variance;
+        }
+    }
+}
+
+template <class Element>
+Layout layout_for(const DeepNormParams& problem, u32 packs) {
+    constexpr u32 kPackSize = Pack<Element>::kSize;
+    // Smaller crews would queue up at the counter.
+    constexpr u32 kCrewThreads = 256;
+    const std::uint64_t loose = problem.width % kPackSize == 0
+                                    ? 1
+                                    : std::min<std::uint64_t>(problem.width, 2 * kPackSize - 2);
+    const std::uint64_t needed = std::max(ceil_div(problem.width / kPackSize, packs), loose);
+
+    Layout layout{problem};
+    layout.team = needed <= kWarpThreads ? std::bit_ceil(needed) : round_up(needed, kWarpThreads);
+    layout.tile_rows = std::max(kCrewThreads / layout.team, 1U);
+    layout.crews = kGroupThreads / (layout.team * layout.tile_rows);
+    layout.tiles = ceil_div(problem.rows.end - problem.rows.first, layout.tile_rows);
+    layout.inverse_width = 1.0 / problem.width;
+    // DRAM does best with about 64 KB of loads in flight from each group, and worse with twice
+    // that. Prefetching makes up for less, and for the longer arithmetic of ragged 16-bit rows.
+    const u64 loaded_bytes = 2 * layout.crews * layout.tile_rows * problem.width * sizeof(Element);
+    layout.prefetch = loaded_bytes <= 56 * 1024 || (sizeof(Element) == 2 && loose > 1);
+    return layout;
+}
+
+template <class Element, u32 Packs>
+Task tiles_task(Device& device, const Launch& launch, Buffers buffers) {
+    const auto problem = launch.params.as<DeepNormParams>();
+    const bool ragged = problem.width % Pack<Element>::kSize != 0;
+    return ticket_task(
+        device,
+        ragged ? normalise_tiles<Element, Packs, true> : normalise_tiles<Element, Packs, false>,
+        layout_for<Element>(problem, Packs), launch, buffers);
+}
+
+template <class Element>
+Kernel deepnorm_kernel(Device& device) {
+    return {job_kernel(device, normalise_long_rows<Element>, kGroupThreads).info,
+            [&device](const Launch& launch, Buffers buffers) {
+                if (launch.shape.threads != kGroupThreads) {
+                    throw Unsupported("this kernel's groups have 1024 threads");
+                }
+                const u64 width = launch.params.as<DeepNormParams>().width;
+                if (width > kSegment) {
+                    return job_task(device, normalise_long_rows<Element>, launch, buffers);
+                }
+                return width <= kSegment / 2
+                           ? tiles_task<Element, 2>(device, launch, buffers)
+                           : tiles_task<Element, kSegmentPacks<Element>>(device, launch, buffers);
+            }};
+}
+
+const Registration kTunedDeepNorm("deepnorm", Variant::Tuned,
+                                  [](Device& device, const KernelName& name) {
+                                      return name.has("fp32") ? deepnorm_kernel<float>(device)
+                                             : name.has("fp16")
+                                                 ? deepnorm_kernel<__half>(device)
+                                                 : deepnorm_kernel<__nv_bfloat16>(device);
+                                  });
+
+}  // namespace
+}  // namespace bench4xpu::cuda::deepnorm
