@@ -22,6 +22,17 @@ std::uint64_t streaming_bytes(const DeviceInfo& device) {
     return bytes;
 }
 
+std::uint64_t bearable(std::uint64_t amount, std::uint64_t most_per_job, const Target& target) {
+    return amount / most_per_job < target.fewest_jobs ? amount : target.fewest_jobs * most_per_job;
+}
+
+void warn_if_cached(Verdict& verdict, double bytes_moved, const DeviceInfo& device) {
+    if (bytes_moved <= static_cast<double>(device.cache_bytes)) {
+        verdict.warnings.emplace_back(
+            "the data fits in the last-level cache; raise --size to measure memory");
+    }
+}
+
 std::uint64_t count_or(const Arguments& arguments, const std::string& option,
                        std::uint64_t fallback, std::uint64_t most) {
     const auto given = arguments.find(option);

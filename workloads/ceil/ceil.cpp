@@ -40,9 +40,9 @@ std::uint64_t default_ceil_size(const Target& target) {
         return kPerJob;
     }
     const DeviceInfo& device = target.device;
-    return device.emulated
-               ? kCeilPeriod
-               : device.compute_units * round_up(kPerJob * device.threads_per_unit, kCeilPeriod);
+    const std::uint64_t filling =
+        device.compute_units * round_up(kPerJob * device.threads_per_unit, kCeilPeriod);
+    return device.emulated ? kCeilPeriod : bearable(filling, 4 * kCeilPeriod, target);
 }
 
 class CeilProblem final : public Problem {

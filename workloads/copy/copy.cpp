@@ -7,12 +7,14 @@
 namespace bench4xpu {
 namespace {
 
-/// Under weak scaling, a GPU's million jobs must fit and a CPU's hundreds must leave the cache.
 std::uint64_t default_copy_bytes(const Target& target) {
     const DeviceInfo& device = target.device;
-    const std::uint64_t jobs =
-        target.scaling == Scaling::Weak ? 2 * device.compute_units * device.threads_per_unit : 1;
-    return round_up(ceil_div(streaming_bytes(device), jobs), 64);
+    const std::uint64_t bytes = streaming_bytes(device);
+    if (target.scaling == Scaling::Weak) {
+        return round_up(ceil_div(bytes, 2 * device.compute_units * device.threads_per_unit), 64);
+    }
+    // One thread of a GPU moves only megabytes a second.
+    return device.alu == Alu::Gpu ? bearable(bytes, std::uint64_t{16} << 20U, target) : bytes;
 }
 
 class CopyProblem final : public Problem {
@@ -21,7 +23,7 @@ public:
         : m_type(parse_enum<Type>(arguments.at("type"), "--type")),
           m_size(count_or(arguments, "size", default_copy_bytes(target) / size_of(m_type))),
           m_scaling(target.scaling),
-          m_alu(target.device.alu) {}
+          m_device(target.device) {}
 
     [[nodiscard]] Fields parameters() const override {
         return {{"type", name_of(m_type)}, {"size", m_size}};
@@ -31,7 +33,7 @@ public:
 
     [[nodiscard]] Recipe recipe(const Shape& shape) const override {
         const Tensor source = tensor("source", Role::Input, shape);
-        const CopyParams params{source.bytes(), dealing_for(shape, m_alu)};
+        const CopyParams params{source.bytes(), dealing_for(shape, m_device.alu)};
         const double moved = 2 * static_cast<double>(params.bytes);
         return {.tensors = {source, tensor("target", Role::Output, shape)},
                 .stages = {{"copy", moved, {{kernel(), {0, 1}, Params::of(params), shape}}}},
@@ -44,8 +46,10 @@ public:
     }
 
     Verdict check(const Shape& shape, Buffers buffers) override {
-        return check_pattern(*buffers[1], tensor("target", Role::Output, shape).bytes(),
-                             shape.jobs());
+        const std::uint64_t bytes = tensor("target", Role::Output, shape).bytes();
+        Verdict verdict = check_pattern(*buffers[1], bytes, shape.jobs());
+        warn_if_cached(verdict, 2 * static_cast<double>(bytes), m_device);
+        return verdict;
     }
 
 private:
@@ -57,7 +61,7 @@ private:
     Type m_type;
     std::uint64_t m_size;
     Scaling m_scaling;
-    Alu m_alu;
+    DeviceInfo m_device;
 };
 
 }  // namespace

@@ -79,7 +79,7 @@ double as_typed(float value) {
 class DeepNormProblem final : public Problem {
 public:
     DeepNormProblem(const Arguments& arguments, const Target& target)
-        : m_settings(parse_settings(arguments, target)), m_scaling(target.scaling) {}
+        : m_settings(parse_settings(arguments, target)), m_target(target) {}
 
     [[nodiscard]] Fields parameters() const override {
         return {{"type", name_of(m_settings.type)},
@@ -132,13 +132,18 @@ public:
     }
 
     Verdict check(const Shape& shape, Buffers buffers) override {
-        return check_rows(m_settings, rows(shape), shape.jobs(), buffers);
+        Verdict verdict = check_rows(m_settings, rows(shape), shape.jobs(), buffers);
+        if (m_settings.inputs != Case::Huawei) {
+            warn_if_cached(verdict, recipe(shape).bytes_moved, m_target.device);
+        }
+        return verdict;
     }
 
 private:
     [[nodiscard]] std::uint64_t batch(const Shape& shape) const {
         const std::uint64_t groups = ceil_div(shape.total_jobs(), shape.threads);
-        return checked_product(m_settings.batch, m_scaling == Scaling::Weak ? groups : 1, "--size");
+        return checked_product(m_settings.batch, m_target.scaling == Scaling::Weak ? groups : 1,
+                               "--size");
     }
 
     [[nodiscard]] Range rows(const Shape& shape) const {
@@ -146,7 +151,7 @@ private:
     }
 
     Settings m_settings;
-    Scaling m_scaling;
+    Target m_target;
 };
 
 }  // namespace

@@ -16,7 +16,8 @@ std::uint64_t default_fma_count(const Target& target) {
     if (device.emulated || target.scaling == Scaling::Weak) {
         return 1000 * kFmasPerRound;
     }
-    return device.compute_units * device.lanes_per_unit * 16'384 * kFmasPerRound;
+    return bearable(device.compute_units * device.lanes_per_unit * 16'384 * kFmasPerRound,
+                    std::uint64_t{1} << 28U, target);
 }
 
 class FmaProblem final : public Problem {
