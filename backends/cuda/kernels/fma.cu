@@ -24,24 +24,24 @@ struct OneChain {
     }
 };
 
-/// A register that holds two.
-template <class Pair>
+/// A register that holds two. It keeps them as `Raw`, since a `Pair` may not be copied as bytes.
+template <class Pair, class Raw>
 struct TwoChains {
     static constexpr int kChains = 2;
-    Pair value;
+    Raw value;
 
     __host__ __device__ static TwoChains of(i32 first, i32 second) {
-        return {Pair(static_cast<float>(first), static_cast<float>(second))};
+        return {static_cast<Raw>(Pair(static_cast<float>(first), static_cast<float>(second)))};
     }
     __device__ i32 sum() const {
-        return static_cast<i32>(__low2float(value) + __high2float(value));
+        return static_cast<i32>(__low2float(Pair(value)) + __high2float(Pair(value)));
     }
-    __device__ void step(TwoChains factor, TwoChains addend) {
+    __device__ void step([[maybe_unused]] TwoChains factor, [[maybe_unused]] TwoChains addend) {
 #if __CUDA_ARCH__ < 800
         if constexpr (std::is_same_v<Pair, __half2>)  // the host refuses bf16 on these cards
 #endif
         {
-            value = __hfma2(value, factor.value, addend.value);
+            value = __hfma2(Pair(value), Pair(factor.value), Pair(addend.value));
         }
     }
 };
@@ -108,8 +108,8 @@ const Registration kTunedFma("fma", Variant::Tuned, [](Device& device, const Ker
            : name.has("fp64")  ? fma_kernel<OneChain<double>>(device)
            : name.has("int32") ? fma_kernel<OneChain<i32>>(device)
            : name.has("int64") ? fma_kernel<OneChain<i64>>(device)
-           : name.has("fp16")  ? fma_kernel<TwoChains<__half2>>(device)
-                               : fma_kernel<TwoChains<__nv_bfloat162>>(device);
+           : name.has("fp16")  ? fma_kernel<TwoChains<__half2, __half2_raw>>(device)
+                               : fma_kernel<TwoChains<__nv_bfloat162, __nv_bfloat162_raw>>(device);
 });
 
 }  // namespace
