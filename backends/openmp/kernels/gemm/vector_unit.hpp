@@ -10,18 +10,23 @@ namespace bench4xpu::openmp::gemm {
 
 template <class Real>
 class VectorUnit {
+    // The largest tiles that compilers keep wholly in the 32 or 16 registers.
 #if defined(__AVX512F__) || defined(__aarch64__)
-    static constexpr std::size_t kRows = 8;  // of 32 registers, 24 hold sums
+    static constexpr std::size_t kRows = 8;
+    static constexpr std::size_t kVectors = 3;
 #else
-    static constexpr std::size_t kRows = 4;
+    static constexpr std::size_t kRows = kVectorBytes == 32 ? 6 : 4;
+    static constexpr std::size_t kVectors = 2;
 #endif
+    static constexpr std::size_t kPhases = kDepthStep / 2;
+    static_assert(kRows <= kPhases, "each phase prefetches one row");
 
 public:
     using Value = Real;
     using Product = Real;
     static constexpr const char* kName = "vector";
     static constexpr TileShape kShape{.rows = kRows,
-                                      .vectors = 3,
+                                      .vectors = kVectors,
                                       .lanes = kLanes<Real>,
                                       .depth = 2048 / sizeof(Real),
                                       .cache_share = 0.5};
@@ -31,10 +36,12 @@ public:
         Vector<Real> sums[kRows][Vectors] = {};
         const Real* strip = work.strip;
         const Real* panel = work.panel;
-        for (std::size_t phase = 0; phase < kRows; ++phase) {
-            work.next_a.prefetch_row(phase);
-            work.next_c.prefetch_row(phase);
-            const Real* const end = strip + work.depth / kRows;
+        for (std::size_t phase = 0; phase < kPhases; ++phase) {
+            if (phase < kRows) {
+                work.next_a.prefetch_row(phase);
+                work.next_c.prefetch_row(phase);
+            }
+            const Real* const end = strip + work.depth / kPhases;
             do {
                 step(strip, panel, sums);
                 step(strip + 1, panel + Vectors * kShape.lanes, sums);
