@@ -34,26 +34,6 @@ void append_utf8(std::string& text, char32_t code) {
     }
 }
 
-/// The length of the well-formed UTF-8 sequence beyond ASCII that starts `bytes`, or 0.
-std::size_t utf8_sequence_length(std::string_view bytes) {
-    const auto lead = static_cast<unsigned char>(bytes.front());
-    const std::size_t length = lead >= 0xF0 ? 4 : lead >= 0xE0 ? 3 : 2;
-    if (lead < 0xC2 || lead > 0xF4 || bytes.size() < length) {
-        return 0;
-    }
-    char32_t code = lead & (0x7FU >> length);
-    for (const char byte : bytes.substr(1, length - 1)) {
-        const auto trail = static_cast<unsigned char>(byte);
-        if ((trail & 0xC0U) != 0x80) {
-            return 0;
-        }
-        code = (code << 6U) | (trail & 0x3FU);
-    }
-    const bool overlong = (length == 3 && code < 0x800) || (length == 4 && code < 0x10000);
-    const bool surrogate = code >= 0xD800 && code < 0xE000;
-    return overlong || surrogate || code > 0x10FFFF ? 0 : length;
-}
-
 char32_t from_windows_1252(unsigned char byte) {
     constexpr std::u16string_view kFrom0x80 =
         u"€\uFFFD‚ƒ„…†‡ˆ‰Š‹Œ\uFFFDŽ\uFFFD"
@@ -69,7 +49,7 @@ std::string from_bytes(std::string_view bytes) {
     while (!bytes.empty()) {
         const auto is_ascii = [](char byte) { return static_cast<unsigned char>(byte) < 0x80; };
         std::size_t length = std::find_if_not(bytes.begin(), bytes.end(), is_ascii) - bytes.begin();
-        length = length > 0 ? length : utf8_sequence_length(bytes);
+        length = length > 0 ? length : utf8_character_length(bytes);
         if (length == 0) {
             append_utf8(text, from_windows_1252(static_cast<unsigned char>(bytes.front())));
         } else if (bytes.substr(0, length) != kUtf8Mark) {
@@ -132,6 +112,28 @@ void unify_line_ends(std::string& text) {
 }
 
 }  // namespace
+
+std::size_t utf8_character_length(std::string_view bytes) {
+    const auto lead = static_cast<unsigned char>(bytes.front());
+    if (lead < 0x80) {
+        return 1;
+    }
+    const std::size_t length = lead >= 0xF0 ? 4 : lead >= 0xE0 ? 3 : 2;
+    if (lead < 0xC2 || lead > 0xF4 || bytes.size() < length) {
+        return 0;
+    }
+    char32_t code = lead & (0x7FU >> length);
+    for (const char byte : bytes.substr(1, length - 1)) {
+        const auto trail = static_cast<unsigned char>(byte);
+        if ((trail & 0xC0U) != 0x80) {
+            return 0;
+        }
+        code = (code << 6U) | (trail & 0x3FU);
+    }
+    const bool overlong = (length == 3 && code < 0x800) || (length == 4 && code < 0x10000);
+    const bool surrogate = code >= 0xD800 && code < 0xE000;
+    return overlong || surrogate || code > 0x10FFFF ? 0 : length;
+}
 
 std::string read_file(const std::filesystem::path& path, std::uint64_t max_bytes) {
     const auto refusal = [&](std::string_view cause) {

@@ -1,6 +1,7 @@
 // Reading whole files: as bytes, or as UTF-8 text whichever editor or spreadsheet saved them.
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <filesystem>
 #include <string>
@@ -21,6 +22,9 @@ std::string decode_text(std::string_view bytes, std::string_view source);
 /// `read_file`, then `decode_text`.
 std::string read_text_file(const std::filesystem::path& path,
                            std::uint64_t max_bytes = kMaxFileBytes);
+
+/// The bytes in the UTF-8 character that starts `bytes`, which is not empty; 0 if there is none.
+std::size_t utf8_character_length(std::string_view bytes);
 
 /// The text with no-break and thin spaces as plain ones: web pages and spreadsheets put them in.
 std::string with_plain_spaces(std::string_view text);
