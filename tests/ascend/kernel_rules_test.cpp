@@ -142,6 +142,11 @@ TEST_F(KernelRules, PipesWaitForEachOther) {
 TEST_F(KernelRules, FlagsAndAtomicsAreLeftClear) {
     EXPECT_THAT(run([] { WaitFlag<HardEvent::V_S>(0); }), HasSubstr("would hang"));
     EXPECT_THAT(run([] { SetFlag<HardEvent::V_S>(0); }), HasSubstr("never waited for"));
+    EXPECT_THAT(run([] {
+                    SetFlag<HardEvent::V_S>(0);
+                    SetFlag<HardEvent::V_S>(0);
+                }),
+                HasSubstr("set twice"));
     EXPECT_THAT(run([] { SetAtomicAdd<i32>(); }), HasSubstr("left on"));
 }
 
@@ -219,6 +224,19 @@ TEST_F(KernelRules, DeepNormUsesUpItsTiling) {
     EXPECT_THAT(normalise(8, 32, 1), HasSubstr("refused"));
     EXPECT_THAT(normalise(8, 192, 1), HasSubstr("past the end"));
     EXPECT_THAT(normalise(1, 160, 1), HasSubstr("one element"));
+}
+
+TEST_F(KernelRules, DeepNormIsCalledAsItWasTiled) {
+    const TensorShape shape({1, 8, 64});
+    const auto in_place = [&](bool tiled_as_basic_block) {
+        tiling::DeepNormTiling tiling;
+        GetDeepNormTilingInfo(shape, shape, 1024, 4, false, tiled_as_basic_block, tiling);
+        return with_tensor<float>([&](LocalTensor<float> t) {
+            DeepNorm(t, t, t, t, t, t, t, t.ReinterpretCast<u8>(), 1.0F, 1.0F, tiling);
+        });
+    };
+    EXPECT_THAT(in_place(true), HasSubstr("isBasicBlock"));
+    EXPECT_THAT(in_place(false), HasSubstr("output is its source"));
 }
 
 }  // namespace
