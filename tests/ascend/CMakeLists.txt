@@ -33,6 +33,10 @@ set_target_properties(emulated_ascend PROPERTIES
 
 bench4xpu_suite(ascend ${parts} bench4xpu_workloads)
 
+add_test(NAME ascend_conformance COMMAND test_conformance --gtest_brief=1)
+set_tests_properties(ascend_conformance PROPERTIES
+  ENVIRONMENT "BENCH4XPU_PLUGIN_PATH=${plugins};BENCH4XPU_TEST_DEVICES=ascend:0")
+
 find_program(CLANG_QUERY NAMES clang-query clang-query-14)
 add_test(NAME ascend_source_check COMMAND ${CMAKE_COMMAND} -DCLANG_QUERY=${CLANG_QUERY}
   -DROOT=${PROJECT_SOURCE_DIR} -P ${CMAKE_CURRENT_SOURCE_DIR}/source_check/check.cmake)

@@ -1,0 +1,39 @@
+"""The Ascend backend as a user meets it: absent without CANN, and marked when it is emulated."""
+
+from pathlib import Path
+
+import pytest
+from program import BUILD, points_of, run, run_json, strict_json
+
+EMULATOR = {"BENCH4XPU_PLUGIN_PATH": str(BUILD / "tests/ascend/plugins")}
+DEEPNORM = "--alu NPU -w deepnorm --size 1x8x64 --jobs 1,2,4 -r 3"
+
+
+def test_the_emulator_is_no_device_of_the_product():
+    assert "Test double" not in run("devices").stdout
+    assert "Test double" in run("devices", env=EMULATOR).stdout
+
+
+@pytest.mark.skipif((BUILD / "lib/bench4xpu/ascend.so").exists(), reason="built with CANN")
+def test_without_cann_it_says_why():
+    assert "ascend is unavailable: not built" in run("-g ascend", code=3).stderr
+
+
+def test_emulated_results_are_marked_in_every_output():
+    printed = run(DEEPNORM, "--out npu --format csv,html,svg,gbench,trace", env=EMULATOR).stdout
+    record = strict_json(Path("npu.json").read_text())
+    assert record["sweeps"][0]["device"]["emulated"] is True
+    assert [point["status"] for point in points_of(record)] == ["ok"] * 3
+    assert "emulated" in printed
+    assert "emulated" in run("fit npu.json").stdout
+    outputs = list(Path().iterdir())
+    assert len(outputs) >= 6
+    assert [file.name for file in outputs if b"emulated" not in file.read_bytes().lower()] == []
+
+
+def test_a_failed_call_fails_one_point_and_keeps_the_others():
+    # Each point reads the clock once to warm up, and once for each of its samples.
+    failing = {**EMULATOR, "BENCH4XPU_EMULATOR_FAIL": "aclrtEventElapsedTime:8"}
+    points = points_of(run_json(DEEPNORM, code=1, env=failing))
+    assert [point["status"] for point in points] == ["ok", "failed", "ok"]
+    assert points[1]["reason"].startswith("aclrtEventElapsedTime: error 507899: ")
