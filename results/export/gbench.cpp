@@ -15,6 +15,9 @@ std::string gbench_family(const Sweep& sweep) {
     std::string name =
         fmt::format("{}/{}/{}/{}/scaling:{}/timing:{}", sweep.workload, sweep.device.id,
                     sweep.variant, sweep.para, sweep.scaling, sweep.timing);
+    if (sweep.device.emulated) {
+        name += "/emulated";
+    }
     for (const Field& parameter : sweep.parameters) {
         name += fmt::format("/{}:{}", parameter.name, exact_text(parameter.value));
     }

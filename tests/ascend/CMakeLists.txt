@@ -9,7 +9,7 @@ set_source_files_properties(${kernels} PROPERTIES LANGUAGE CXX)
 add_library(emulated_ascend_kernels OBJECT ${kernels})
 set_target_properties(emulated_ascend_kernels PROPERTIES CXX_STANDARD 17) # as in CANN's compiler
 target_compile_definitions(emulated_ascend_kernels PRIVATE B4X_ASCEND_C)
-target_compile_options(emulated_ascend_kernels PRIVATE -O1)
+target_compile_options(emulated_ascend_kernels PRIVATE -O2)
 
 file(GLOB host CONFIGURE_DEPENDS ${backend}/*.cpp ${backend}/operators/*.cpp)
 add_library(emulated_ascend_host OBJECT ${host})

@@ -22,7 +22,6 @@ struct Core {
     std::deque<Slab> slabs;
     std::deque<std::vector<std::byte>> storage;
     std::size_t used_bytes = 0;
-    std::array<Clock, 4> clocks{};
     std::map<std::pair<Pipe, Pipe>, int> event_ids;
     std::map<std::tuple<Pipe, Pipe, int>, Clock> flags;
 };
@@ -34,14 +33,10 @@ Core& this_core() {
     return *t_core;
 }
 
-std::size_t number(Pipe pipe) {
-    return static_cast<std::size_t>(pipe);
-}
-
 }  // namespace
 
-void violate(std::string_view rule) {
-    throw Failure(ACL_ERROR_RT_PARAM_INVALID, std::string(rule));
+void violate(const char* rule) {
+    throw Failure(ACL_ERROR_RT_PARAM_INVALID, rule);
 }
 
 void run_block(std::int64_t index, std::int64_t blocks, const std::function<void()>& block) {
@@ -51,6 +46,7 @@ void run_block(std::int64_t index, std::int64_t blocks, const std::function<void
         ~Running() { t_core = nullptr; }
     } const running(core);
 
+    g_clocks = {};
     block();
     require(core.flags.empty(), "a flag was set and never waited for");
     require(!core.registers.adds_atomically, "atomic add was left on for the next kernel");
@@ -81,49 +77,37 @@ void take_event_ids(Pipe from, Pipe to, int count) {
     require(taken <= kEventIds, "more than 8 queue buffers in one direction");
 }
 
-void issue(Pipe pipe) {
-    auto& clocks = this_core().clocks;
-    Clock& clock = clocks[number(pipe)];
-    // The scalar unit issues every instruction, so whatever it has waited for comes first. Its own
-    // loads and stores do not.
-    for (std::size_t other = 1; other < clock.size(); ++other) {
-        clock[other] = std::max(clock[other], clocks[number(Pipe::Scalar)][other]);
-    }
-    ++clock[number(pipe)];
-}
-
-std::byte* touch(Pipe pipe, Access access, Place place, std::size_t bytes) {
-    require(place.slab != nullptr, "a tensor without a buffer was used");
-    Slab& slab = *place.slab;
+void require_ordered(Pipe pipe, Access access, Slab& slab) {
     require(slab.lease == Lease::Own || slab.lease == Lease::Held,
             "a tensor was used while queued or after FreeTensor");
-    require(place.offset <= slab.bytes && bytes <= slab.bytes - place.offset,
-            "an access runs past the end of its buffer");
-    require(pipe == Pipe::Scalar || place.offset % kBlockBytes == 0,
-            "an operand is not aligned to 32 bytes");
-
-    const Clock& clock = this_core().clocks[number(pipe)];
+    const Clock& clock = g_clocks[number(pipe)];
+    bool after_all_reads = true;
     for (std::size_t other = 0; other < clock.size(); ++other) {
+        after_all_reads = after_all_reads && clock[other] >= slab.last_read[other];
         if (clock[other] < slab.last_write[other] ||
-            (access == Access::Write && clock[other] < slab.last_read[other])) {
-            violate(std::string("pipe ") + kPipeNames[number(pipe)] +
-                    " uses a buffer without waiting for pipe " + kPipeNames[other]);
+            (access == Access::Write && !after_all_reads)) {
+            const std::string rule = std::string("pipe ") + kPipeNames[number(pipe)] +
+                                     " uses a buffer without waiting for pipe " + kPipeNames[other];
+            violate(rule.c_str());
         }
     }
-    (access == Access::Write ? slab.last_write : slab.last_read)[number(pipe)] =
-        clock[number(pipe)];
-    return slab.data + place.offset;
+    slab.sole_user =
+        after_all_reads && slab.lease == Lease::Own ? std::optional(pipe) : std::nullopt;
 }
 
 Clock signal(Pipe pipe) {
-    issue(pipe);
-    return this_core().clocks[number(pipe)];
+    return g_clocks[number(pipe)];
 }
 
 void wait(Pipe pipe, const Clock& signalled) {
-    Clock& clock = this_core().clocks[number(pipe)];
-    for (std::size_t other = 0; other < clock.size(); ++other) {
-        clock[other] = std::max(clock[other], signalled[other]);
+    for (std::size_t waiter = 0; waiter < g_clocks.size(); ++waiter) {
+        for (std::size_t other = 0; other < signalled.size(); ++other) {
+            // The scalar unit issues every instruction, so what it has waited for comes before all
+            // that follow. Its own loads and stores do not.
+            if (waiter == number(pipe) || (pipe == Pipe::Scalar && other != number(pipe))) {
+                g_clocks[waiter][other] = std::max(g_clocks[waiter][other], signalled[other]);
+            }
+        }
     }
 }
 

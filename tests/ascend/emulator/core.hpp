@@ -8,7 +8,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <functional>
-#include <string_view>
+#include <optional>
 
 namespace AscendC {
 class TPipe;
@@ -20,7 +20,7 @@ inline constexpr std::size_t kBlockBytes = 32;
 inline constexpr std::size_t kUnifiedBufferBytes = 184 * 1024;  ///< the top 8 KiB are the library's
 
 /// Abandons the current kernel or call. The runtime reports `rule` as the device's error.
-[[noreturn]] void violate(std::string_view rule);
+[[noreturn]] void violate(const char* rule);
 
 inline void require(bool kept, const char* rule) {
     if (!kept) {
@@ -44,7 +44,8 @@ struct Slab {
     Lease lease = Lease::Own;
     Clock last_read{};
     Clock last_write{};
-    Clock handed_over{};  ///< by the latest EnQue or FreeTensor
+    std::optional<Pipe> sole_user;  ///< has waited for every other pipe's use
+    Clock handed_over{};            ///< by the latest EnQue or FreeTensor
 };
 
 /// A place in the Unified Buffer.
@@ -62,9 +63,35 @@ void run_block(std::int64_t index, std::int64_t blocks, const std::function<void
 Slab& reserve(std::size_t bytes);
 void take_event_ids(Pipe from, Pipe to, int count);
 
+/// Of the running core. The runtime lets one run at a time.
+inline std::array<Clock, 4> g_clocks{};
+
+constexpr std::size_t number(Pipe pipe) {
+    return static_cast<std::size_t>(pipe);
+}
+
 /// Begins an instruction. Its operands then go through `touch`.
-void issue(Pipe pipe);
-std::byte* touch(Pipe pipe, Access access, Place place, std::size_t bytes);
+inline void issue(Pipe pipe) {
+    ++g_clocks[number(pipe)][number(pipe)];
+}
+
+void require_ordered(Pipe pipe, Access access, Slab& slab);
+
+/// Inline, since a kernel of one lane spends nearly all of its time here.
+[[gnu::always_inline]] inline std::byte* touch(Pipe pipe, Access access, Place place,
+                                               std::size_t bytes) {
+    require(place.slab != nullptr, "a tensor without a buffer was used");
+    Slab& slab = *place.slab;
+    require(place.offset + bytes <= slab.bytes, "an access runs past the end of its buffer");
+    require(pipe == Pipe::Scalar || place.offset % kBlockBytes == 0,
+            "an operand is not aligned to 32 bytes");
+    if (slab.sole_user != pipe) {
+        require_ordered(pipe, access, slab);
+    }
+    (access == Access::Write ? slab.last_write : slab.last_read)[number(pipe)] =
+        g_clocks[number(pipe)][number(pipe)];
+    return slab.data + place.offset;
+}
 
 /// All that `pipe` will have finished once its instructions so far have.
 Clock signal(Pipe pipe);

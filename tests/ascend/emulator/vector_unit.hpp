@@ -14,8 +14,14 @@ enum class RoundMode { CAST_NONE, CAST_RINT, CAST_CEIL };
 namespace ascend_emulator {
 
 /// A source may be the destination itself, or lie clear of it.
-const std::byte* vector_source(Place source, std::size_t source_bytes, Place into,
-                               std::size_t into_bytes);
+[[gnu::always_inline]] inline const std::byte* vector_source(Place source, std::size_t source_bytes,
+                                                             Place into, std::size_t into_bytes) {
+    const bool apart = source.slab != into.slab || source.offset + source_bytes <= into.offset ||
+                       into.offset + into_bytes <= source.offset;
+    require(apart || (source.offset == into.offset && source_bytes == into_bytes),
+            "vector operands overlap in part");
+    return touch(Pipe::Vector, Access::Read, source, source_bytes);
+}
 
 /// One instruction: into[i] = function(sources[i]...).
 template <class T, class Function, class... Sources>
