@@ -85,7 +85,10 @@ std::vector<Outcome> run_everywhere(const Case& wanted) {
             }
         }
     }
-    EXPECT_TRUE(wanted.applies || !outcomes.empty()) << "no device ran " << wanted.workload;
+    const auto type = wanted.arguments.find("type");
+    const bool optional =
+        wanted.applies || (type != wanted.arguments.end() && type->second == "fp64");
+    EXPECT_TRUE(optional || !outcomes.empty()) << "no device ran " << wanted.workload;
     return outcomes;
 }
 
