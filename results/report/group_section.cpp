@@ -130,8 +130,7 @@ std::string points_html(const Entry& entry) {
                        table({">Jobs", ">Shape", "Status", ">Median", ">95% interval", ">Samples",
                               ">Rate", ">Speed-up", ">Efficiency", ">Checked"},
                              rows) +
-                       rows_left_out(rows.size(), sweep.points.size(), "point"),
-                   "points");
+                       rows_left_out(rows.size(), sweep.points.size(), "point"));
 }
 
 std::string sweep_html(const Entry& entry, bool alone) {

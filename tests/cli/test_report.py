@@ -178,7 +178,8 @@ def test_a_run_writes_its_page_and_curves():
 
 # Lays the framed pages out at a phone's width, with every section open.
 PROBE = """<pre id="found"></pre><script>
-onload = () => found.textContent = JSON.stringify([...document.querySelectorAll("iframe")].map(frame => {
+const all = () => [...document.querySelectorAll("iframe")];
+onload = () => found.textContent = JSON.stringify(all().map(frame => {
   const page = frame.contentDocument;
   page.querySelectorAll("details").forEach(details => details.open = true);
   const box = element => element.getBoundingClientRect();
