@@ -95,7 +95,9 @@ Coefficient find_width(const Series& series) {
     std::vector<WidthRange> ranges{search.evaluate(1)};
     while (std::isfinite(ranges.back().next)) {
         const double finest = std::floor(ranges.back().first * (1 + kLeastWidthStep));
-        ranges.push_back(search.evaluate(std::max(ranges.back().next, finest)));
+        // Past 2^53 jobs, rounding can leave `next` where `first` is.
+        ranges.push_back(
+            search.evaluate(std::max({ranges.back().next, finest, ranges.back().first + 1})));
     }
 
     const auto count = static_cast<double>(series.points.size());

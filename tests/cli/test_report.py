@@ -146,6 +146,7 @@ def test_text_stays_text():
         [synthetic.not_ok(1, 1, "failed", "lost")],
         [{"jobs": 1, "samples_s": [1.0]}],
         [{"jobs": jobs, "samples_s": [1.0, 1.0]} for jobs in (1, 2, 3, 4, 5, 6)],
+        [{"jobs": jobs, "samples_s": [1.0]} for jobs in (2, 4, 8, 16, 2**64 - 1)],
         [{"jobs": 1, "samples_s": [1e50]}, {"jobs": 2**64 - 1, "samples_s": [1e-50]}],
     ],
 )
