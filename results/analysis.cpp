@@ -8,10 +8,9 @@
 namespace bench4xpu {
 namespace {
 
-/// Scaling has stopped once the rate is this close to its peak ...
+/// Scaling has stopped once the rate is this close to its peak, and from there on grows more slowly
+/// than the square root of the jobs.
 constexpr double kNearPeak = 0.9;
-/// ... and added jobs bring less than this share of what they would in perfect scaling.
-constexpr double kWorthwhileGain = 0.5;
 /// A plateau counts once the sweep has gone this factor past its start.
 constexpr double kPlateauLength = 1.2;
 /// A sweep that ends on its peak, this far above the plateau's start, has no plateau.
@@ -44,18 +43,17 @@ std::vector<ScalingPoint> fastest_per_job_count(const Sweep& sweep) {
     std::ranges::stable_sort(curve, [](const ScalingPoint& a, const ScalingPoint& b) {
         return a.jobs != b.jobs ? a.jobs < b.jobs : a.rate > b.rate;
     });
-    curve.erase(std::ranges::unique(curve, {}, &ScalingPoint::jobs).begin(), curve.end());
+    const auto same_jobs = [](const auto& a, const auto& b) { return a.jobs == b.jobs; };
+    curve.erase(std::unique(curve.begin(), curve.end(), same_jobs), curve.end());
     return curve;
 }
 
 std::optional<double> find_saturation(const std::vector<ScalingPoint>& curve, double peak_rate) {
-    auto knee = std::ranges::find_if(
+    const auto near_peak = std::ranges::find_if(
         curve, [&](const ScalingPoint& point) { return point.rate >= kNearPeak * peak_rate; });
-    for (auto next = knee + 1; next != curve.end(); knee = next++) {
-        if (next->rate / knee->rate - 1 < kWorthwhileGain * (next->jobs / knee->jobs - 1)) {
-            break;
-        }
-    }
+    const auto knee = std::ranges::max_element(
+        near_peak, curve.end(), {},
+        [](const ScalingPoint& point) { return point.rate / std::sqrt(point.jobs); });
     const ScalingPoint& last = curve.back();
     const bool climbing = last.rate == peak_rate && last.rate > kStillClimbing * knee->rate;
     const bool stopped = (last.jobs >= kPlateauLength * knee->jobs && !climbing) ||

@@ -85,7 +85,7 @@ public:
         // first case, which shows in a time that changes with the jobs.
         const bool by_time =
             !times.empty() && (rates.empty() || !throughput.value_or(!spans_a_range(times[0])));
-        const Columns best = by_time ? times : rates.empty() ? m_free : rates;
+        Columns best = by_time ? times : rates.empty() ? m_free : rates;
         if (best.size() == 1 || (!best.empty() && are_numbered(best))) {
             std::ranges::for_each(best, [&](std::size_t column) { take(column); });
             return best;

@@ -14,7 +14,7 @@ Record read_gbench(const Json& document, std::string_view source, const ImportOp
 Record read_hyperfine(const Json& document, std::string_view source, const ImportOptions& options);
 
 /// Jobs against time or throughput.
-Record read_scaling_table(const Table& table, const ImportOptions& options);
+Record read_scaling_table(const Table& whole, const ImportOptions& options);
 
 /// The table that `--format csv` writes; nothing for any other.
 std::optional<Record> read_exported_table(const Table& table);

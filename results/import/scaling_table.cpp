@@ -185,17 +185,17 @@ std::optional<Record> read_exported_table(const Table& table) {
         check_import_size(sweeps.size(), table.rows.size(), table.source);
         Sweep& sweep = entry->second;
         if (is_new) {
-            sweep = {
-                .workload = text("workload"),
-                .variant = text("variant"),
-                .para = text("para"),
-                .scaling = text("scaling"),
-                .timing = text("timing"),
-                .device = {.id = text("device"),
-                           .alu = parse_enum<Alu>(text("alu"), table.where(row, columns["alu"])),
-                           .name = text("device_name"),
-                           .emulated = to_lower(text("emulated")) == "true"},
-                .rate_unit = text("rate_unit")};
+            const auto alu = parse_enum<Alu>(text("alu"), table.where(row, columns["alu"]));
+            sweep = {.workload = text("workload"),
+                     .variant = text("variant"),
+                     .para = text("para"),
+                     .scaling = text("scaling"),
+                     .timing = text("timing"),
+                     .device = {.id = text("device"),
+                                .alu = alu,
+                                .name = text("device_name"),
+                                .emulated = to_lower(text("emulated")) == "true"},
+                     .rate_unit = text("rate_unit")};
         }
         Point point{.jobs = count("jobs"), .groups = count("groups"), .threads = count("threads")};
         point.status = parse_enum<Status>(text("status"), table.where(row, columns["status"]));

@@ -141,9 +141,7 @@ TitleMeaning read_title(std::string_view title) {
         meaning.rate_unit = bracketed(title);
     } else if (has(" speedup ") || (has(" speed ") && has(" up "))) {
         meaning.throughput_rank = aside ? 0 : 1;
-    } else if (timed) {
-        meaning.time_rank = rank;
-    } else if (statistic > 0 && words.size() == 1) {
+    } else if (timed || (statistic > 0 && words.size() == 1)) {
         meaning.time_rank = rank;
     } else if (!has(" per id ")) {
         meaning.jobs_rank = counts(" job ")        ? 3

@@ -204,6 +204,10 @@ TEST(Waves, FindsTheWidthAmongTwentyThousandPoints) {
     EXPECT_EQ(width_of(counting(1, 20'000), 16'896).value, 16'896);
 }
 
+TEST(Waves, TheSearchEndsOnCountsNearTheLargestInteger) {
+    EXPECT_EQ(width_of({1, 2, 3, 4, 5, 6, 1e19}, 4).value, 4);
+}
+
 TEST(Waves, SaysWhichWidthsThePointsCannotTellApart) {
     const Coefficient width = width_of(doubling(1, 128), 17);
     EXPECT_EQ(width.value, 16);
