@@ -56,7 +56,9 @@ def test_what_has_no_partner_is_listed():
     save_run("old.json", 2.0)
     shorter = synthetic.pi_sweep(2.0)
     del shorter["points"][-1]
-    synthetic.save(Path("new.json"), synthetic.record([shorter, synthetic.pi_sweep(variant="plain")]))
+    synthetic.save(
+        Path("new.json"), synthetic.record([shorter, synthetic.pi_sweep(variant="plain")])
+    )
     unmatched = run_json("compare old.json new.json")["unmatched"]
     assert [(lone["side"], len(lone["jobs"])) for lone in unmatched] == [("old", 1), ("new", 13)]
 

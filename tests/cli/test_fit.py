@@ -70,7 +70,10 @@ def test_a_table_as_people_save_it_reads_like_a_clean_one(content):
 
 @pytest.mark.parametrize(
     "content",
-    ["jobs,run,time\n2,1,5\n1,1,9\n1,2,10\n2,2,6\n1,3,50\n", "n,run1,run2,run3\n1,9,10,50\n2,5,6\n"],
+    [
+        "jobs,run,time\n2,1,5\n1,1,9\n1,2,10\n2,2,6\n1,3,50\n",
+        "n,run1,run2,run3\n1,9,10,50\n2,5,6\n",
+    ],
 )
 def test_repetitions_are_samples(content):
     (sweep,) = sweeps_of(content)
