@@ -6,7 +6,7 @@
 #include "tests/support/host_buffer.hpp"
 #include "tests/support/refusal.hpp"
 #include "workloads/metropolis/check.hpp"
-#include "workloads/metropolis/multispin/column_draws.h"
+#include "workloads/metropolis/multispin/walk.h"
 #include "workloads/metropolis/reference.hpp"
 #include "workloads/registry.hpp"
 

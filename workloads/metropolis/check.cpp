@@ -10,7 +10,7 @@
 namespace bench4xpu {
 namespace {
 
-/// The reference makes about 2^27 trials a second.
+/// The reference takes about 10 ns a trial.
 constexpr double kQuickTrials = 0x1p25;
 constexpr double kMostTrials = 0x1p29;
 constexpr std::uint64_t kSweepsAfterCheckpoint = 32;

@@ -137,19 +137,19 @@ public:
         const LatticeSize size = size_for(shape);
         const std::uint64_t checksum = lattice_checksum(*buffers[kLattice], size);
         const bool seen_size = m_passed && m_passed->rows == size.rows;
-        Verdict verdict = seen_size && m_passed->checksum == checksum
-                              ? m_passed->verdict
-                              : replay(shape, buffers, checksum);
-        if (!verdict.mismatch && seen_size && m_passed->checksum != checksum) {
+        if (seen_size && m_passed->checksum == checksum) {
+            return m_passed->verdict;
+        }
+        Verdict verdict = replay(shape, buffers, checksum);
+        if (!verdict.mismatch && seen_size) {
             verdict.mismatch = "the lattice differs from the one that an earlier shape gave";
         }
-        if (verdict.mismatch) {
-            return verdict;
-        }
-        m_passed = {size.rows, checksum, verdict};
-        if (m_wants_image) {
-            verdict.attachments.push_back({fmt::format("T{}.pbm", m_model.temperature),
-                                           lattice_image(*buffers[kLattice], size)});
+        if (!verdict.mismatch) {
+            m_passed = {size.rows, checksum, verdict};
+            if (m_wants_image) {
+                verdict.attachments.push_back(
+                    {image_name(), lattice_image(*buffers[kLattice], size)});
+            }
         }
         return verdict;
     }
@@ -164,6 +164,14 @@ private:
         std::uint64_t checksum = 0;
         Verdict verdict;
     };
+
+    /// It tells apart the sweeps of one run.
+    [[nodiscard]] std::string image_name() const {
+        return fmt::format("L{}-T{}{}{}{}.pbm", m_side, m_model.temperature,
+                           m_model.coupling != 1 ? fmt::format("-J{}", m_model.coupling) : "",
+                           m_model.field != 0 ? fmt::format("-B{}", m_model.field) : "",
+                           m_start == LatticeStart::Random ? "-random" : "");
+    }
 
     /// Under weak scaling each job adds a square to the lattice's height.
     [[nodiscard]] LatticeSize size_for(const Shape& shape) const {

@@ -6,9 +6,11 @@ namespace bench4xpu::opencl {
 namespace {
 
 Kernel load_multispin(Device& device, const KernelName& name) {
-    const auto instance = [&device, name](u32 ferromagnet) {
+    // As under CUDA: few enough registers for 1024 threads on a compute unit.
+    const std::string options = device.info.has("ptx") ? "-cl-nv-maxrregcount=64" : "";
+    const auto instance = [&device, name, options](u32 ferromagnet) {
         return device.compile("backends/opencl/kernels/metropolis.cl", "run_job", name,
-                              "-DFERROMAGNET=" + std::to_string(ferromagnet));
+                              options + " -DFERROMAGNET=" + std::to_string(ferromagnet));
     };
     return {device.kernel_info(instance(1), device.info.alu == Alu::Cpu ? 1 : 256),
             [&device, instance](Launch launch, Buffers buffers) {

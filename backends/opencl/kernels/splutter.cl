@@ -14,7 +14,12 @@ B4X_FUNCTION void group_barrier(void) {
 
 #include "workloads/splutter/tally.inc"
 
+#if defined(FIXED_TABLE_BYTES)
+__kernel void run_job(Job job, TallyPlan plan, __global u32* histogram, __global u32* cell_sums) {
+    __local u32 table[FIXED_TABLE_BYTES / 4];
+#else
 __kernel void run_job(Job job, TallyPlan plan, __global u32* histogram, __global u32* cell_sums,
                       __local u32* table) {
+#endif
     tally_group(job, plan, RULE, get_local_id(0), get_local_size(0), table, histogram, cell_sums);
 }

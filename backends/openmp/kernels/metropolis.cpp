@@ -8,15 +8,20 @@
 namespace bench4xpu::openmp::spin_vector {
 namespace {
 
+/// Draws that are made without asking: two leave one site in 256 undecided.
+constexpr u32 kEagerDraws = kWords >= 8 ? 3 : 2;
+
+SpinWord pinned(SpinWord word) {
+    return word;
+}
+
 #include "workloads/metropolis/philox.inc"
 
+#include "workloads/metropolis/multispin/column_draws.inc"
 #include "workloads/metropolis/multispin/rule.inc"
 
 /// Few enough that a band's three sets of rows stay in cache until the next tile needs their edges.
 constexpr u32 kMostBandRows = 32;
-
-/// Draws that are made without asking: two leave one site in 256 undecided.
-constexpr u32 kVectorEagerDraws = kWords >= 8 ? 3 : 2;
 
 template <bool Ferromagnet>
 [[gnu::flatten]] void walk_vector_tile(const MultispinPlan* plan, u32 tile, u32 tile_words,
@@ -33,6 +38,7 @@ template <bool Ferromagnet>
     const auto last = SpinWord(column == words - 1);
     const u32 top_bit = (plan->lattice.row_sites - 1) % 32;
     const SpinWord valid = lanes & ~(last & ~1U << top_bit);
+    const ColumnDraws draws = start_column(column, plan->lattice.step, plan->lattice.key);
 
     const auto load = [&](const u32* row) { return load_lanes(row + first_column, lanes); };
     const u32* level_row = neighbours + band.level;
@@ -49,15 +55,10 @@ template <bool Ferromagnet>
                 : level << 1 | load_lanes(level_row + first_column - 1, lanes & ~first) >> 31 |
                       (first & level_row[words - 1] >> top_bit);
         const SpinWord spins = load(before + own);
-        SlicedTrial trial = open_trial(plan, Ferromagnet, spins, above, below, level, aside, valid);
-        B4X_UNROLL
-        for (u32 draw = 0; draw < kVectorEagerDraws; ++draw) {
-            const PhiloxBlock block =
-                philox(column, row, plan->lattice.step, draw, plan->lattice.key);
-            trial = compare_draw(plan, Ferromagnet, trial, block, draw);
-        }
+        const SlicedTrial trial =
+            open_trial(plan, Ferromagnet, spins, above, below, level, aside, valid);
         store_lanes(after + own + first_column, lanes,
-                    spins ^ close_trial(plan, Ferromagnet, trial, column, row, kVectorEagerDraws));
+                    spins ^ close_trial(plan, Ferromagnet, trial, draws, column, row));
         above = level;
         level = below;
     }

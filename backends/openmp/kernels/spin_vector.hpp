@@ -1,7 +1,7 @@
 // A vector of lattice words, with the few operations that the compiler does not find by itself.
 #pragma once
 
-#if defined(__AVX2__)
+#if defined(__SSE2__)
 #include <immintrin.h>
 #endif
 
@@ -69,13 +69,21 @@ inline void store_lanes(u32* to, SpinWord lanes, SpinWord word) {
 #else
 
 inline WideProduct multiply_wide(SpinWord word, u32 factor) {
+#if defined(__SSE2__)
+    const __m128i factors = _mm_set1_epi32(static_cast<int>(factor));
+    const auto front = __m128(_mm_mul_epu32(_mm_shuffle_epi32(__m128i(word), 0x50), factors));
+    const auto back = __m128(_mm_mul_epu32(_mm_shuffle_epi32(__m128i(word), 0xFA), factors));
+    return {SpinWord(_mm_shuffle_ps(front, back, 0xDD)),
+            SpinWord(_mm_shuffle_ps(front, back, 0x88))};
+#else
     WideProduct halves{};
-#pragma omp simd
     for (u32 lane = 0; lane < kWords; ++lane) {
-        halves.high[lane] = static_cast<u32>(u64{word[lane]} * factor >> 32U);
+        const u64 product = u64{word[lane]} * factor;
+        halves.high[lane] = static_cast<u32>(product >> 32U);
+        halves.low[lane] = static_cast<u32>(product);
     }
-    halves.low = word * factor;
     return halves;
+#endif
 }
 
 inline bool any_set(SpinWord word) {

@@ -1,6 +1,6 @@
 // Multi-spin coding: the Metropolis rule on every bit of a `SpinWord` at once, by logic alone.
-// The includer defines Philox and `any_set` for that type. `ferromagnet` is the plan's, passed as
-// a constant so that the compiler keeps only one of the two rules.
+// It follows column_draws.inc and an `any_set` for that type. `ferromagnet` is the plan's, passed
+// as a constant so that the compiler keeps only one of the two rules.
 
 /// A number from 0 to 4 in each bit position.
 typedef struct {
@@ -73,17 +73,21 @@ B4X_FUNCTION SlicedTrial compare_draw(const MultispinPlan* plan, bool ferromagne
     return next;
 }
 
-/// Goes on after `done` draws for as long as a site is undecided, and returns the sites that flip.
+/// Draws for as long as a site is undecided, and returns the sites that flip.
 B4X_FUNCTION SpinWord close_trial(const MultispinPlan* plan, bool ferromagnet, SlicedTrial trial,
-                                  SpinWord column, u32 row, u32 done) {
+                                  ColumnDraws draws, SpinWord column, u32 row) {
     B4X_UNROLL
-    for (u32 draw = done; draw < kDrawsPerWord; ++draw) {
+    for (u32 draw = 0; draw < kEagerDraws; ++draw) {
+        const PhiloxBlock block = column_draw(draws, row, draw, plan->lattice.key);
+        trial = compare_draw(plan, ferromagnet, trial, block, draw);
+    }
+    B4X_UNROLL
+    for (u32 draw = kEagerDraws; draw < kDrawsPerWord; ++draw) {
         if (!any_set(trial.undecided)) {
             break;
         }
-        trial =
-            compare_draw(plan, ferromagnet, trial,
-                         philox(column, row, plan->lattice.step, draw, plan->lattice.key), draw);
+        const PhiloxBlock block = philox(column, row, plan->lattice.step, draw, plan->lattice.key);
+        trial = compare_draw(plan, ferromagnet, trial, block, draw);
     }
     return trial.flips;
 }

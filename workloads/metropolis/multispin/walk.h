@@ -3,15 +3,28 @@
 // three draws. The limit is the integer unit, which wide multiplies and logic both occupy.
 #pragma once
 
-#include "workloads/metropolis/multispin/column_draws.h"
 #include "workloads/metropolis/multispin/plan.h"
+#include "workloads/metropolis/philox.h"
 
 B4X_NAMESPACE_BEGIN
+
+/// After two draws, one of a warp's 1024 sites is nearly always still undecided.
+enum { kEagerDraws = 3 };
+
+/// Hides where a value came from. NVIDIA's compiler would work it out again in every row, to save
+/// registers that are not short.
+B4X_FUNCTION u32 pinned(u32 value) {
+#if defined(B4X_PTX)
+    asm volatile("" : "+r"(value));
+#endif
+    return value;
+}
 
 B4X_FUNCTION bool any_set(SpinWord word) {
     return word != 0;
 }
 
+#include "workloads/metropolis/multispin/column_draws.inc"
 #include "workloads/metropolis/multispin/rule.inc"
 
 /// A tile's rows, and where words lie in the lattice: all are those of the row's first column.
@@ -68,13 +81,9 @@ B4X_FUNCTION void walk_tile(const MultispinPlan* plan, bool ferromagnet, u32 til
         const u32 aside =
             odd_sites ? level >> 1 | edge << top_bit : level << 1 | edge >> left_top_bit;
         const u32 spins = *before;
-        SlicedTrial trial = open_trial(plan, ferromagnet, spins, above, below, level, aside, valid);
-        B4X_UNROLL
-        for (u32 draw = 0; draw < kEagerDraws; ++draw) {
-            trial = compare_draw(plan, ferromagnet, trial,
-                                 column_draw(draws, row, draw, plan->lattice.key), draw);
-        }
-        *after = spins ^ close_trial(plan, ferromagnet, trial, column, row, kEagerDraws);
+        const SlicedTrial trial =
+            open_trial(plan, ferromagnet, spins, above, below, level, aside, valid);
+        *after = spins ^ close_trial(plan, ferromagnet, trial, draws, column, row);
         above = level;
         level = below;
         before += words;

@@ -1,33 +1,18 @@
 // Philox for one column of words. Only the row changes on the way down it, so most of the first
 // three rounds is done once: a draw then takes 14 multiplies in place of 20, and a row takes 2.
-#pragma once
-
-#include "workloads/metropolis/philox.h"
-
-B4X_NAMESPACE_BEGIN
-
-/// After two draws, one of a warp's 1024 sites is nearly always still undecided.
-enum { kEagerDraws = 3 };
-
-/// Hides where a value came from. NVIDIA's compiler would work it out again in every row, to save
-/// registers that are not short.
-B4X_FUNCTION u32 pinned(u32 value) {
-#if defined(B4X_PTX)
-    asm volatile("" : "+r"(value));
-#endif
-    return value;
-}
+// The includer defines Philox and `pinned` for `SpinWord`, and `kEagerDraws`.
 
 /// All that is added by exclusive or to a value that depends on the row.
 typedef struct {
-    u32 round_one;
-    u32 round_two;
-    u32 round_three[kEagerDraws][3];
+    SpinWord round_one;
+    SpinWord round_two;
+    SpinWord round_three[kEagerDraws][3];
 } ColumnDraws;
 
-B4X_FUNCTION ColumnDraws start_column(u32 column, u32 step, PhiloxKey key) {
+B4X_FUNCTION ColumnDraws start_column(SpinWord column, u32 step, PhiloxKey key) {
+    const SpinWord zero = {0};
     const WideProduct of_column = times_first_factor(column);
-    const WideProduct of_step = times_second_factor(step);
+    const WideProduct of_step = times_second_factor(zero + step);
     ColumnDraws draws;
     draws.round_one = pinned(of_step.high ^ key.rounds[0][0]);
     draws.round_two = pinned(of_column.low ^ key.rounds[1][1]);
@@ -51,5 +36,3 @@ B4X_FUNCTION PhiloxBlock column_draw(ColumnDraws draws, u32 row, u32 draw, Philo
                                 draws.round_three[draw][2]}};
     return finish_philox(block, key, 3);
 }
-
-B4X_NAMESPACE_END
