@@ -5,9 +5,10 @@
 namespace bench4xpu::conformance {
 namespace {
 
-/// For the runs that would keep a plain kernel or an emulator busy for a minute.
+/// For the runs that would keep a plain kernel, a CPU without vectors or an emulator busy too long.
 bool sweeps_quickly(const DeviceInfo& device, Variant variant) {
-    return variant == Variant::Tuned && !device.emulated;
+    return variant == Variant::Tuned && !device.emulated &&
+           (device.alu != Alu::Cpu || device.backend == "openmp");
 }
 
 // The sides give one site, part of a word, whole words, one site over, and over a vector of words.

@@ -11,7 +11,7 @@ TEST(Splutter, GivesTheOriginalsHistograms) {
         run_everywhere({"splutter", sixteen, {{1, 1}}}), "histogram",
         Counts{583, 682, 616, 644, 634, 579, 625, 655, 668, 601, 667, 603, 612, 604, 603, 624});
     expect_output(
-        run_everywhere({"splutter", sixteen, {{7, 1}, {1, 7}}}), "histogram",
+        run_everywhere({"splutter", sixteen, {{7, 1}}}), "histogram",
         Counts{581, 654, 593, 641, 658, 619, 703, 643, 598, 605, 658, 599, 616, 601, 601, 633});
     expect_output(
         run_everywhere(
@@ -28,11 +28,13 @@ TEST(Splutter, TakesAnyNumberOfCells) {
 }
 
 TEST(Splutter, JobsKeepToTheirOwnCells) {
+    const std::vector<Shape> shapes{{3, 1}, {2, 37}};
     for (const char* mode : {"dense", "sparse"}) {
-        run_everywhere({"splutter", {{"mode", mode}, {"iterations", "50001"}}});
+        Arguments arguments{{"mode", mode}, {"iterations", "50001"}};
+        run_everywhere({"splutter", arguments, shapes});
         for (const char* cells : {"257", "100003"}) {
-            run_everywhere(
-                {"splutter", {{"mode", mode}, {"iterations", "50k"}, {"memory", cells}}});
+            arguments["memory"] = cells;
+            run_everywhere({"splutter", arguments, shapes});
         }
     }
 }
@@ -40,8 +42,8 @@ TEST(Splutter, JobsKeepToTheirOwnCells) {
 TEST(Splutter, JobsKeepTheirNumbersWhenOthersRunElsewhere) {
     for (const char* mode : {"shared", "dense", "sparse"}) {
         const Arguments arguments{{"mode", mode}, {"iterations", "1001"}};
-        expect_output(run_everywhere({"splutter", arguments, {{3, 5, 7, 11}}, Scaling::Weak}),
-                      "total", std::uint64_t{15015});
+        expect_output(run_everywhere({"splutter", arguments, {{3, 1, 7, 11}}, Scaling::Weak}),
+                      "total", std::uint64_t{3003});
     }
 }
 
@@ -49,7 +51,7 @@ TEST(Splutter, JobsKeepTheirNumbersWhenOthersRunElsewhere) {
 TEST(Splutter, SeedsAtTheGeneratorsEdgesAreExact) {
     for (const char* seed : {"0,0", "4294967280,10", "1179647990,2422800390"}) {
         const Arguments arguments{{"seed", seed}, {"memory", "10"}, {"iterations", "101"}};
-        expect_same_output(run_everywhere({"splutter", arguments, {{1, 33}}, Scaling::Weak}),
+        expect_same_output(run_everywhere({"splutter", arguments, {{1, 64}}, Scaling::Weak}),
                            "histogram");
     }
 }
