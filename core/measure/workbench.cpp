@@ -1,5 +1,7 @@
 #include "core/measure/workbench.hpp"
 
+#include <algorithm>
+
 namespace bench4xpu {
 
 void Workbench::BoundStage::enqueue() const {
@@ -108,8 +110,11 @@ Fields Workbench::details() const {
     for (const BoundStage& stage : m_stages) {
         const bool has_details = !stage.tasks.empty() && stage.tasks.back().details;
         for (Field& field : has_details ? stage.tasks.back().details() : Fields{}) {
-            if (find_field(merged, field.name) == nullptr) {
+            const auto known = std::ranges::find(merged, field.name, &Field::name);
+            if (known == merged.end()) {
                 merged.push_back(std::move(field));
+            } else if (field.name == "kernel") {  // each stage picks its own
+                std::get<std::string>(known->value) += ", " + std::get<std::string>(field.value);
             }
         }
     }

@@ -2,24 +2,29 @@
 #include "backends/cuda/kernels/gemm/tuned.hpp"
 
 namespace bench4xpu::cuda::gemm {
-namespace {
 
-Task bind_tuned(Device& device, const Launch& launch, Buffers buffers) {
-    const Product product = product_of(launch, buffers);
-    const Team team{&device, static_cast<std::uint32_t>(launch.shape.groups),
-                    loaded_instructions()};
+Candidates tuned_kernels(const Device& device, const Product& product, std::uint32_t groups) {
+    check(cudaSetDevice(device.index), "cudaSetDevice");
+    const Team team{&device, groups, loaded_instructions()};
     Candidates candidates;
     add_wgmma_kernels(candidates, product, team);
     add_mma_kernels(candidates, product, team);
     add_fma_kernels(candidates, product, team);
-    const Candidate best = fastest(std::move(candidates), *device.context);
+    return candidates;
+}
+
+namespace {
+
+Task bind_tuned(Device& device, const Launch& launch, Buffers buffers) {
+    const Candidate best = fastest(
+        tuned_kernels(device, product_of(launch, buffers), launch.shape.groups), *device.context);
     return {.enqueue = best.enqueue, .details = [name = best.name] {
                 return Fields{{"kernel", name}};
             }};
 }
 
 const Registration kTunedGemm("gemm", Variant::Tuned, [](Device& device, const KernelName&) {
-    // Every kernel fills an SM with one group, in which 256 threads multiply.
+    // Every kernel is laid out for one group on an SM, in which up to 256 threads multiply.
     return Kernel{{.max_threads = 256, .group_threads = 256, .resident_groups = 1},
                   std::bind_front(bind_tuned, std::ref(device))};
 });

@@ -28,4 +28,7 @@ void add_wgmma_kernels(Candidates& into, const Product& product, const Team& tea
 void add_mma_kernels(Candidates& into, const Product& product, const Team& team);
 void add_fma_kernels(Candidates& into, const Product& product, const Team& team);
 
+/// The kernels of all three, which are the search's to choose from.
+Candidates tuned_kernels(const Device& device, const Product& product, std::uint32_t groups);
+
 }  // namespace bench4xpu::cuda::gemm
