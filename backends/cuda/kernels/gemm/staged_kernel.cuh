@@ -140,7 +140,9 @@ __device__ __forceinline__ void multiply_tile(const Product& product, Corner cor
 template <class Engine>
 __global__ void __launch_bounds__(kStagedThreads, 1)
     staged_gemm(const __grid_constant__ Product product, const Tiling tiling) {
-    static_assert(Engine::kSteps % 2 == 0, "the two sets of fragments take turns");
+    static_assert(
+        Engine::kDepth % Engine::kSteps == 0 && Engine::kSteps % 2 == 0,
+        "a slab is an even number of whole steps, since two sets of fragments take turns");
 #if defined(__CUDA_ARCH__)
     extern __shared__ __align__(128) char staged_shared[];
     if constexpr (Engine::runs_on(__CUDA_ARCH__ / 10)) {

@@ -27,15 +27,18 @@ __device__ __forceinline__ void wgmma_wait_for_previous() {
     asm volatile("wgmma.wait_group.sync.aligned 1;" ::: "memory");
 }
 
-/// The compiler believes that the instructions finished when they were issued, so each sum is
-/// touched here to keep its uses below the wait.
+/// The compiler believes that the instructions finish when they are issued. Touching each sum
+/// keeps it from moving their other uses into the time between issue and wait.
 template <int kCount>
-__device__ __forceinline__ void wgmma_wait_for_all(std::uint32_t (&sums)[kCount]) {
-    asm volatile("wgmma.wait_group.sync.aligned 0;" ::: "memory");
+__device__ __forceinline__ void pin(std::uint32_t (&sums)[kCount]) {
 #pragma unroll
     for (std::uint32_t& sum : sums) {
         asm volatile("" : "+r"(sum));
     }
+}
+
+__device__ __forceinline__ void wgmma_wait_for_all() {
+    asm volatile("wgmma.wait_group.sync.aligned 0;" ::: "memory");
 }
 
 #define B4X_NAMES_64                                                          \

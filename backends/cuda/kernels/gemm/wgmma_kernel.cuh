@@ -108,7 +108,7 @@ __device__ __forceinline__ void consume(const WgmmaArguments& arguments, Ring<Ti
     constexpr int kChunks = ChunkWriter<Tile>::kChunks;
     const std::uint32_t paired = arguments.paired;
     ChunkWriter<Tile> writer(arguments.output, ring.shared, warpgroup);
-    std::uint32_t sums[Tile::kColumns / 2];
+    std::uint32_t sums[Tile::kColumns / 2] = {};
     typename ChunkWriter<Tile>::Registers results;
     Corner corner{};
     int chunk = kChunks;  // the next of `results` to write
@@ -118,6 +118,7 @@ __device__ __forceinline__ void consume(const WgmmaArguments& arguments, Ring<Ti
     for (bool more = true; more;) {
         std::uint32_t previous = 0;
         std::uint32_t slab = 0;
+        pin(sums);
 #pragma unroll 1
         do {
             const std::uint64_t a = wgmma_operand(ring.a() + warpgroup * kChunkBytes);
@@ -144,7 +145,8 @@ __device__ __forceinline__ void consume(const WgmmaArguments& arguments, Ring<Ti
         corner.row += (blockIdx.x & paired) * Tile::kRows + warpgroup * kWarpgroupRows;
         tile += gridDim.x >> paired;
         more = tile < arguments.tiling.count();
-        wgmma_wait_for_all(sums);
+        wgmma_wait_for_all();
+        pin(sums);
         release(previous, paired != 0);
 #pragma unroll
         for (int i = 0; i < kChunks * 16; ++i) {
