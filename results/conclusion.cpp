@@ -21,7 +21,7 @@ std::string peak_sentence(const Sweep& sweep, const Analysis& analysis, const Sc
         return text + " on the whole device.";
     }
     text += " at " + jobs_phrase(peak.jobs);
-    if (point.threads > 1) {
+    if (point.threads > 1 && sweep.job_meaning == "thread") {
         text += fmt::format(" ({} x {})", point.groups, point.threads);
     }
     if (shows_scaling(sweep, analysis) && peak.index != analysis.curve.front().index) {
@@ -92,11 +92,11 @@ void note_missing_laws(const Sweep& sweep, const Analysis& analysis,
             notes.push_back(fmt::format("The points do not determine {}.", name_of(model)));
         }
     }
-    if (!short_of_points.empty()) {
-        notes.push_back(fmt::format("Too few points to fit: there {} {} job count{}, and {}.",
-                                    analysis.curve.size() == 1 ? "is" : "are",
-                                    analysis.curve.size(), analysis.curve.size() == 1 ? "" : "s",
-                                    fmt::join(short_of_points, ", ")));
+    if (analysis.curve.size() == 1) {
+        notes.emplace_back("Too few points to fit: a law needs at least 3 job counts.");
+    } else if (!short_of_points.empty()) {
+        notes.push_back(fmt::format("Too few points to fit: there are {} job counts, and {}.",
+                                    analysis.curve.size(), fmt::join(short_of_points, ", ")));
     }
 }
 

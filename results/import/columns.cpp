@@ -42,8 +42,8 @@ public:
         }
         for (std::size_t column = 0; column < count; ++column) {
             m_meanings.push_back(read_title(title_of(table, column)));
-            // Beside titled columns, an untitled one is a row index, as pandas and R write it.
-            const bool index = !table.header.empty() && title_of(table, column).empty();
+            // Beside two titled columns, an untitled one is a row index, as pandas and R write it.
+            const bool index = table.header.size() > 2 && title_of(table, column).empty();
             if (!index && holds_numbers(table, column)) {
                 m_free.push_back(column);
             }

@@ -56,6 +56,7 @@ def test_coefficients_and_intervals_agree_with_scipy():
         CLEAN.replace(",", "\t").encode("utf-16"),
         "Scaling on node 7\n\n" + CLEAN.replace("\n4,", "\n\n4,") + "Total,2766.55\nSource: lab\n",
         CLEAN.replace("1024", '"1,024"'),
+        CLEAN.replace("time (ms)", "time\n,ms"),
         "Time [\u00b5s],Cores\n" + "".join(f"{t * 1000},{n}\n" for n, t in reversed(ROWS)),
         "np,elapsed\n" + "".join(f"{n},{t} ms\n" for n, t in ROWS),
         "".join(f"{n} {t / 1000}\n" for n, t in ROWS),
