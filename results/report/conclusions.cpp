@@ -101,7 +101,7 @@ std::string ranking_sentence(const std::vector<const Entry*>& ranked) {
     if (ranked.size() == 2) {
         return fmt::format("{} is {}.", fastest.label, lead(ranked.back()));
     }
-    return fmt::format("{} is the fastest of {}. It is {}, and {}, the slowest.", fastest.label,
+    return fmt::format("{} is the fastest of {}. It is {}, and is {}, the slowest.", fastest.label,
                        format_count(ranked.size()), lead(ranked[1]), lead(ranked.back()));
 }
 

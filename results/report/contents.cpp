@@ -68,13 +68,15 @@ std::vector<Group> group_sweeps(std::span<const NamedRecord> records) {
             }
             std::vector<Entry>& entries = groups[position->second].entries;
             entries.push_back({&sweep, host, records.size() > 1 ? named.name : "", *label++,
-                               analyse(sweep), Pen::nth(entries.size())});
+                               analyse(sweep), Pen()});
         }
     }
     for (Group& group : groups) {
         const std::string first_source = group.entries.front().source;
         const bool mixed = group.entries.back().source != first_source;
+        std::size_t curves = 0;
         for (Entry& entry : group.entries) {
+            entry.pen = Pen::nth(entry.scales() ? curves++ : 0);
             entry.label += mixed ? fmt::format(" ({})", entry.source) : "";
         }
     }

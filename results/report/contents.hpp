@@ -24,7 +24,7 @@ struct Entry {
     std::string source;  ///< its record's name, where there are several
     std::string label;
     Analysis analysis;
-    Pen pen;
+    Pen pen;  ///< of its curves
 
     /// Null where no point is ok.
     [[nodiscard]] const Point* peak() const {

@@ -18,7 +18,8 @@ FigureSet peak_figures(const Group& group, Size size);
 /// Rate over blocks x threads, for each grid sweep.
 FigureSet heat_maps(const Group& group, Size size);
 
-/// Time and rate of each stage at the peak. Sweeps with the same stages stand side by side.
+/// Time and rate of each stage at the peak. Sweeps with the same stages and type stand side by
+/// side.
 std::vector<FigureSet> stage_figures(const Group& group, Size size);
 
 /// Energy and magnetization against temperature, beside the exact solution.

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <map>
 
+#include "results/export/field_text.hpp"
 #include "results/report/chart.hpp"
 #include "results/report/figures.hpp"
 #include "results/units.hpp"
@@ -43,18 +44,18 @@ FigureSet stage_bars(const Group& group, const std::vector<const Entry*>& entrie
         times.push_back({label, {}});
         rates.push_back({label, {}});
         for (const Entry* entry : entries) {
+            const Pen pen = Pen::nth(times.back().bars.size());
             const Point& peak = *entry->peak();
             const StageTime& stage = peak.stages[index];
             const double rate = stage.median_s > 0 ? stage.work / stage.median_s : 0;
-            times.back().bars.push_back({entry->pen, stage.median_s,
+            times.back().bars.push_back({pen, stage.median_s,
                                          fmt::format("{}, {:.0f}%", format_seconds(stage.median_s),
                                                      100 * stage.median_s / peak.time.median_s)});
-            rates.back().bars.push_back(
-                {entry->pen, rate, format_rate(rate, entry->sweep->rate_unit)});
+            rates.back().bars.push_back({pen, rate, format_rate(rate, entry->sweep->rate_unit)});
         }
     }
     for (const Entry* entry : entries) {
-        set.legend.push_back({entry->label, entry->pen.with(Line::None)});
+        set.legend.push_back({entry->label, Pen::nth(set.legend.size()).with(Line::None)});
     }
     const std::string which =
         times.size() < stages.size()
@@ -99,7 +100,7 @@ FigureSet peak_figures(const Group& group, Size size) {
         if (entry.analysis.peak && rows.size() < kMostSweepsDetailed) {
             rows.push_back(
                 {entry.label,
-                 {{entry.pen, entry.peak_rate(), format_rate(entry.peak_rate(), unit)}}});
+                 {{Pen::nth(0), entry.peak_rate(), format_rate(entry.peak_rate(), unit)}}});
         }
     }
     if (!rows.empty()) {
@@ -140,7 +141,8 @@ std::vector<FigureSet> stage_figures(const Group& group, Size size) {
         if (entry.peak() == nullptr || entry.peak()->stages.empty()) {
             continue;
         }
-        std::string names;
+        // On one scale, a fast type would flatten the bars of a slow one.
+        std::string names = exact_text(entry.sweep->parameters, "type");
         for (const StageTime& stage : entry.peak()->stages) {
             names += fmt::format("{}:{}", stage.name.size(), stage.name);
         }
