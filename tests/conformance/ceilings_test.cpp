@@ -34,12 +34,10 @@ TEST(Copy, MovesEveryByteInEachTilingOfAGpu) {
 // 130 rounds for each job take the chains through the end of a period.
 TEST(Fma, EveryTypeCountsItsSteps) {
     for (const char* type : {"fp32", "fp64", "int32", "int64"}) {
-        run_everywhere(
-            {.workload = "fma",
-             .arguments = {{"type", type}, {"iterations", "99840"}},
-             .shapes = {{2, 19, 60, 1}},
-             .scaling = Scaling::Weak,
-             .applies = [&](const DeviceInfo& device, Variant) { return !device.emulated; }});
+        run_everywhere({.workload = "fma",
+                        .arguments = {{"type", type}, {"iterations", "99840"}},
+                        .shapes = {{2, 19, 60, 1}},
+                        .scaling = Scaling::Weak});
     }
 }
 
