@@ -66,6 +66,14 @@ struct Recipe {
     bool cold_cache = false;  ///< flush the cache before each stage
     bool may_batch = true;    ///< runs too short for the timer may be timed several at once
 
+    [[nodiscard]] std::uint64_t launches() const {
+        std::uint64_t count = 0;
+        for (const Stage& stage : stages) {
+            count += stage.launches.size();
+        }
+        return count;
+    }
+
     [[nodiscard]] double work() const {
         double total = 0;
         for (const Stage& stage : stages) {

@@ -6,6 +6,7 @@ namespace bench4xpu {
 Command run_command();
 Command devices_command();
 Command describe_command();
+Command survey_command();
 Command fit_command();
 Command compare_command();
 Command export_command();
@@ -18,6 +19,7 @@ std::vector<Command> commands() {
     all.push_back(run_command());
     all.push_back(devices_command());
     all.push_back(describe_command());
+    all.push_back(survey_command());
     all.push_back(fit_command());
     all.push_back(compare_command());
     all.push_back(export_command());

@@ -99,7 +99,6 @@ struct Description {
         recipe = problem->recipe(shape);
         support = support_for(catalog, problem->kernel().base);
         for (const Stage& stage : recipe.stages) {
-            launches += stage.launches.size();
             for (const Launch& launch : stage.launches) {
                 kernels.insert(launch.kernel.text());
             }
@@ -118,7 +117,6 @@ struct Description {
     Recipe recipe;
     Support support;
     std::set<std::string> kernels;
-    std::uint64_t launches = 0;
     std::uint64_t parameter_bytes = 0;
     std::uint64_t io_bytes = 0;
 };
@@ -136,7 +134,8 @@ void write_description(JsonWriter& json, const Description& problem) {
     json.member("operations", problem.recipe.operations);
     json.member("parameter_bytes", problem.parameter_bytes).member("io_bytes", problem.io_bytes);
     json.member("bytes_moved", problem.recipe.bytes_moved);
-    json.member("arithmetic_intensity", problem.intensity()).member("launches", problem.launches);
+    json.member("arithmetic_intensity", problem.intensity())
+        .member("launches", problem.recipe.launches());
     json.member("kernels", std::vector(problem.kernels.begin(), problem.kernels.end()));
 }
 
@@ -162,7 +161,7 @@ std::string description_text(const Description& problem) {
     if (recipe.bytes_moved > 0) {
         fact("arithmetic intensity", format_number(problem.intensity()) + " operations per byte");
     }
-    fact("launches", fmt::format("{} of {}", problem.launches, fmt::join(problem.kernels, ", ")));
+    fact("launches", fmt::format("{} of {}", recipe.launches(), fmt::join(problem.kernels, ", ")));
     for (const auto& [backend, variants] : problem.support) {
         fact("on " + backend, variants.empty() ? "no kernel" : join(variants));
     }

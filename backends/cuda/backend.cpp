@@ -3,6 +3,7 @@
 #include <string>
 
 #include "backends/cuda/context.hpp"
+#include "backends/cuda/driver.hpp"
 #include "backends/cuda/partitions.hpp"
 #include "core/plugin.hpp"
 
@@ -83,6 +84,13 @@ public:
 
     std::unique_ptr<Context> open(std::size_t device_index) override {
         return std::make_unique<StreamContext>(find_device(static_cast<int>(device_index)));
+    }
+
+    std::unique_ptr<Context> open_cold(std::size_t device_index) override {
+        Device device = find_device(static_cast<int>(device_index));
+        device.private_context = make_private_context(device.index);
+        std::erase(device.info.features, "partitions");  // they are carved from the primary context
+        return std::make_unique<StreamContext>(std::move(device));
     }
 };
 

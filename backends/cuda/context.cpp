@@ -6,7 +6,7 @@ namespace bench4xpu::cuda {
 
 StreamContext::StreamContext(Device device, std::shared_ptr<CUstream_st> stream)
     : m_device(std::move(device)) {
-    make_current();
+    m_device.make_current();
     m_stream = stream ? std::move(stream) : make_stream();
     m_start = make_event();
     m_stop = make_event();
@@ -14,14 +14,10 @@ StreamContext::StreamContext(Device device, std::shared_ptr<CUstream_st> stream)
     m_device.context = this;
 }
 
-void StreamContext::make_current() const {
-    check(cudaSetDevice(m_device.index), "cudaSetDevice");
-}
-
 std::uint64_t StreamContext::available_bytes() {
     std::size_t free = 0;
     std::size_t total = 0;
-    make_current();
+    m_device.make_current();
     check(cudaMemGetInfo(&free, &total), "cudaMemGetInfo");
     return free;
 }
@@ -31,12 +27,12 @@ std::unique_ptr<Buffer> StreamContext::allocate(std::uint64_t bytes) {
 }
 
 Kernel StreamContext::load(const KernelName& name, Variant variant) {
-    make_current();
+    m_device.make_current();
     return KernelTable<Device>::instance().load(m_device, name, variant);
 }
 
 double StreamContext::time_s(const std::function<void()>& enqueue) {
-    make_current();
+    m_device.make_current();
     check(cudaEventRecord(m_start.get(), m_device.stream), "cudaEventRecord");
     enqueue();
     check(cudaEventRecord(m_stop.get(), m_device.stream), "cudaEventRecord");
@@ -56,7 +52,7 @@ void StreamContext::flush_cache() {
 }
 
 std::function<void()> StreamContext::capture_graph(const std::function<void()>& enqueue) {
-    make_current();
+    m_device.make_current();
     check(cudaStreamBeginCapture(m_device.stream, cudaStreamCaptureModeThreadLocal),
           "cudaStreamBeginCapture");
     std::exception_ptr failure;

@@ -21,8 +21,6 @@ public:
     std::vector<Partition> partition(std::span<const std::uint64_t> compute_units) override;
 
 private:
-    void make_current() const;
-
     Device m_device;
     std::shared_ptr<CUstream_st> m_stream;
     Event m_start;

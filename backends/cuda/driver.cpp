@@ -34,4 +34,23 @@ void check(CUresult status, const char* call) {
                       (text != nullptr ? text : "unknown"));
 }
 
+std::shared_ptr<CUctx_st> make_private_context(int device_index) {
+    CUdevice device = 0;
+    check(B4X_DRIVER_FUNCTION(cuDeviceGet)(&device, device_index), "cuDeviceGet");
+    // cuCtxCreate has had three signatures. This is the first, which every driver still has.
+    constexpr int kFirstVersion = 3020;
+    void* create = nullptr;
+    CUdriverProcAddressQueryResult found{};
+    check(B4X_DRIVER_FUNCTION(cuGetProcAddress)("cuCtxCreate", &create, kFirstVersion, 0, &found),
+          "cuGetProcAddress");
+    if (create == nullptr) {
+        throw Unsupported("the NVIDIA driver has no cuCtxCreate");
+    }
+    CUcontext context = nullptr;
+    check(
+        reinterpret_cast<CUresult (*)(CUcontext*, unsigned, CUdevice)>(create)(&context, 0, device),
+        "cuCtxCreate");
+    return {context, B4X_DRIVER_FUNCTION(cuCtxDestroy)};
+}
+
 }  // namespace bench4xpu::cuda

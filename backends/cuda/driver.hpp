@@ -14,6 +14,9 @@ void check(CUresult status, const char* call);
 /// The symbol as this toolkit's cuda.h declares it, or Unsupported if the driver lacks it.
 void* driver_symbol(const char* name);
 
+/// A context of its own on a device, which is left current.
+std::shared_ptr<CUctx_st> make_private_context(int device_index);
+
 }  // namespace bench4xpu::cuda
 
 /// For example `B4X_DRIVER_FUNCTION(cuDeviceGet)(&device, 0)`.

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <string>
 
+#include "backends/cuda/driver.hpp"
+
 namespace bench4xpu::cuda {
 
 void check(cudaError_t status, const char* call) {
@@ -30,9 +32,17 @@ Event make_event() {
     return Event(event);
 }
 
+void Device::make_current() const {
+    if (private_context) {
+        check(B4X_DRIVER_FUNCTION(cuCtxSetCurrent)(private_context.get()), "cuCtxSetCurrent");
+    } else {
+        check(cudaSetDevice(index), "cudaSetDevice");
+    }
+}
+
 Memory::Memory(Device& device, std::uint64_t bytes) : m_device(device), m_bytes(bytes) {
     void* data = nullptr;
-    check(cudaSetDevice(device.index), "cudaSetDevice");
+    device.make_current();
     check(cudaMalloc(&data, std::max<std::uint64_t>(bytes, 1)), "cudaMalloc");
     m_data.reset(data);
 }

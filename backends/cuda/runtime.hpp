@@ -8,6 +8,8 @@
 
 #include "core/kernel_table.hpp"
 
+struct CUctx_st;
+
 namespace bench4xpu::cuda {
 
 /// Throws a DeviceError with the call's name and the runtime's message.
@@ -36,6 +38,12 @@ struct Device {
     cudaStream_t stream = nullptr;
     /// Its owner, whose clock lets a kernel try out its options when it is bound.
     Context* context = nullptr;
+
+    /// Null for the primary context, which the whole process shares.
+    std::shared_ptr<CUctx_st> private_context = {};
+
+    /// Sends the calling thread's next calls to this device.
+    void make_current() const;
 
     /// 90 for Hopper.
     [[nodiscard]] int architecture() const { return properties.major * 10 + properties.minor; }

@@ -1,5 +1,7 @@
 // The OpenCL plug-in: every device of every platform, timed by the queue's profiling events.
 #include <algorithm>
+#include <array>
+#include <cstdio>
 #include <optional>
 
 #include "backends/opencl/runtime.hpp"
@@ -12,6 +14,20 @@ namespace {
 std::string tidy(const std::string& text) {
     std::string tidied(text.data());
     return tidied.erase(tidied.find_last_not_of(' ') + 1).erase(0, tidied.find_first_not_of(' '));
+}
+
+/// As NVML writes it, or null. The three queries are NVIDIA's, and not in Khronos's headers.
+FieldValue nvidia_pci_bus(const cl::Device& device) {
+    cl_uint bus = 0;
+    cl_uint slot = 0;
+    cl_uint domain = 0;
+    if (device.getInfo(0x4008, &bus) != CL_SUCCESS || device.getInfo(0x4009, &slot) != CL_SUCCESS ||
+        device.getInfo(0x400A, &domain) != CL_SUCCESS) {
+        return {};
+    }
+    std::array<char, 40> text{};
+    std::snprintf(text.data(), text.size(), "%04X:%02X:%02X.%u", domain, bus, slot / 8, slot % 8);
+    return std::string(text.data());
 }
 
 /// OpenCL has no query for a compute unit's width, so this goes by the kind of device.
@@ -31,6 +47,7 @@ void describe_width(const cl::Device& device, DeviceInfo& info) {
         info.lanes_per_unit = major * 10 + minor <= 80 ? 64 : 128;
         info.features.emplace_back("ptx");  // its compiler takes inline PTX
         info.details.push_back({"architecture", "sm_" + std::to_string(major * 10 + minor)});
+        info.details.push_back({"pci_bus", nvidia_pci_bus(device)});
         // This driver reports the first-level caches; the second level is put at 512 KiB per SM.
         info.cache_bytes = std::max<std::uint64_t>(info.cache_bytes, info.compute_units << 19U);
     }

@@ -7,6 +7,7 @@
 #include <numeric>
 
 #include "core/measure/clock.hpp"
+#include "core/measure/trust.hpp"
 
 namespace bench4xpu {
 namespace {
@@ -14,7 +15,10 @@ namespace {
 /// Shorter runs are timed in batches: a GPU's events alone take some 5 us.
 constexpr double kShortestSampleSeconds = 200e-6;
 constexpr double kLargestBatch = 1000;
-constexpr double kNoisyUncertainty = 0.05;
+
+double sum_of(const std::vector<double>& stage_s) {
+    return std::accumulate(stage_s.begin(), stage_s.end(), 0.0);
+}
 
 /// Notes in the point how long `step` took.
 void in_span(Point& point, const char* name, const std::function<void()>& step) {
@@ -61,6 +65,7 @@ Station::Station(const FoundDevice& device, Problem& problem, std::optional<Vari
       m_variant(variant.value_or(Variant::Tuned)),
       m_may_fall_back(!variant),
       m_method(method),
+      m_sensor(sensor_for(device.info)),
       m_host(problem) {
     if (method.timeout_s) {
         m_method.repetitions.cap_s = std::min(method.repetitions.cap_s, *method.timeout_s / 2);
@@ -98,7 +103,7 @@ Station::Run Station::run(const Shape& shape, std::uint64_t batch) {
     if (m_method.timing == Timing::Kernel) {
         bench().tensors().reset();
         std::vector<double> stage_s = bench().run_s(batch);
-        return {std::accumulate(stage_s.begin(), stage_s.end(), 0.0), std::move(stage_s)};
+        return {sum_of(stage_s), std::move(stage_s)};
     }
     const bool from_cold = m_method.timing == Timing::Total;
     if (from_cold) {
@@ -121,12 +126,18 @@ Station::Run Station::run(const Shape& shape, std::uint64_t batch) {
     return {opened_s + wall_s() - start_s, {}};
 }
 
-std::optional<double> Station::trial_s(const Geometry& geometry, const Shape& shape) {
+std::optional<StageTime> Station::trial(const Geometry& geometry, const Shape& shape) {
+    constexpr int kMostRuns = 5;
+    constexpr double kEnoughSeconds = 0.05;
     try {
         geometry.require_supported(shape);
         bench().prepare(shape);
-        const std::vector<double> stage_s = bench().run_s();
-        return std::accumulate(stage_s.begin(), stage_s.end(), 0.0);
+        const double start_s = wall_s();
+        double best_s = sum_of(bench().run_s());
+        for (int runs = 1; runs < kMostRuns && wall_s() - start_s < kEnoughSeconds; ++runs) {
+            best_s = std::min(best_s, sum_of(bench().run_s()));
+        }
+        return StageTime{"", bench().recipe().work(), best_s};
     } catch (const std::exception&) {
         m_opened.reset();  // measuring the shape will meet the same error, and record it
         return std::nullopt;
@@ -151,6 +162,9 @@ std::uint64_t Station::warm_up(const Shape& shape) {
 void Station::time_point(const Shape& shape, Point& point) {
     point.batch = m_method.quick ? 1 : warm_up(shape);
     std::vector<std::vector<double>> stage_samples_s(bench().recipe().stages.size());
+    const bool on_host = m_device.info.alu == Alu::Cpu;
+    const double start_s = wall_s();
+    const double waited_s = on_host ? waited_for_core_s() : 0;
     point.samples_s = take_samples(
         [&] {
             const Run sample = run(shape, point.batch);
@@ -160,13 +174,19 @@ void Station::time_point(const Shape& shape, Point& point) {
             return sample.total_s;
         },
         m_method.repetitions);
+    if (on_host) {
+        record_waiting(waited_for_core_s() - waited_s, wall_s() - start_s,
+                       std::min(shape.groups, m_device.info.compute_units), point);
+    }
     point.time = summarize(point.samples_s);
+    record_noise(point);
     point.details = bench().details();
     if (const auto* warning = std::get_if<std::string>(find_field(point.details, "warning"))) {
         point.warnings.push_back(*warning);
     }
 
     const Recipe& recipe = bench().recipe();
+    point.details.push_back({"launches", recipe.launches()});
     point.work = recipe.work();
     point.operations = recipe.operations;
     point.bytes_moved = recipe.bytes_moved;
@@ -175,9 +195,6 @@ void Station::time_point(const Shape& shape, Point& point) {
             point.stages.push_back({recipe.stages[stage].name, recipe.stages[stage].work,
                                     median(stage_samples_s[stage])});
         }
-    }
-    if (point.time.uncertainty() > kNoisyUncertainty) {
-        point.warnings.emplace_back("noisy: the median is uncertain by more than 5%");
     }
 }
 
@@ -200,6 +217,23 @@ void Station::check_point(const Shape& shape, Measurement& measurement) {
     measurement.attachments = std::move(verdict.attachments);
 }
 
+void Station::sense_point(const Geometry& geometry, Point& point) {
+    constexpr double kBurstSeconds = 0.01;
+    const bool is_peak = point.rate() > m_best_rate && 2 * point.jobs > geometry.filling_jobs();
+    m_best_rate = std::max(m_best_rate, is_peak ? point.rate() : 0);
+    const bool wanted =
+        m_method.energy == Energy::All || (m_method.energy == Energy::Peak && is_peak);
+    if (!wanted || m_method.timing != Timing::Kernel || !m_sensor->energy_j()) {
+        return record_conditions({.condition = m_sensor->condition()}, point);
+    }
+    const double burst = std::min(std::ceil(kBurstSeconds / point.time.median_s), kLargestBatch);
+    const auto keep_busy = [&] {
+        bench().run_s(static_cast<std::uint64_t>(burst), /*flush=*/false);
+        return burst;
+    };
+    record_conditions(measure_energy(*m_sensor, keep_busy), point);
+}
+
 Measurement Station::measure(const Geometry& geometry, const Shape& shape) {
     Measurement measurement{blank_point(geometry, shape)};
     Point& point = measurement.point;
@@ -211,6 +245,9 @@ Measurement Station::measure(const Geometry& geometry, const Shape& shape) {
         in_span(point, "setup", [&] { bench().bind(); });
         in_span(point, "kernels", [&] { time_point(shape, point); });
         in_span(point, "check", [&] { check_point(shape, measurement); });
+        if (point.ok()) {
+            sense_point(geometry, point);
+        }
     } catch (const std::exception&) {
         record_failure(point);
     }

@@ -10,6 +10,7 @@
 #include "core/measure/sampler.hpp"
 #include "core/measure/workbench.hpp"
 #include "core/plugins/catalog.hpp"
+#include "core/sensors/sensor.hpp"
 #include "core/sweep/geometry.hpp"
 
 namespace bench4xpu {
@@ -24,9 +25,21 @@ constexpr Names<3> names(Timing /*unused*/) {
     return {"kernel", "transfer", "total"};
 }
 
+/// Which points get a window of extra runs in which their energy is measured.
+enum class Energy {
+    Off,
+    Peak,  ///< those that fill the device and are the fastest so far
+    All,
+};
+
+constexpr Names<3> names(Energy /*unused*/) {
+    return {"off", "peak", "all"};
+}
+
 struct Method {
     Timing timing = Timing::Kernel;
     Repetitions repetitions;
+    Energy energy = Energy::Off;
     std::optional<double> timeout_s;  ///< of one point; seen only between runs
     bool quick = false;               ///< no warm-up and no batches, where only the check matters
 };
@@ -47,8 +60,9 @@ public:
 
     [[nodiscard]] Variant variant() const { return m_variant; }
 
-    /// The time of one run, unchecked and only good for planning. None where it cannot run.
-    std::optional<double> trial_s(const Geometry& geometry, const Shape& shape);
+    /// The best of a few short runs or one long one: unchecked, and only good for choosing shapes.
+    /// None where it cannot run.
+    std::optional<StageTime> trial(const Geometry& geometry, const Shape& shape);
 
     Measurement measure(const Geometry& geometry, const Shape& shape);
 
@@ -71,6 +85,7 @@ private:
     std::uint64_t warm_up(const Shape& shape);
     void time_point(const Shape& shape, Point& point);
     void check_point(const Shape& shape, Measurement& measurement);
+    void sense_point(const Geometry& geometry, Point& point);
 
     const FoundDevice& m_device;
     Problem& m_problem;
@@ -78,6 +93,8 @@ private:
     bool m_may_fall_back;
     Method m_method;
     double m_point_start_s = 0;
+    double m_best_rate = 0;
+    std::unique_ptr<Sensor> m_sensor;
     HostImages m_host;
     std::optional<Opened> m_opened;
 };

@@ -9,6 +9,9 @@ namespace {
 std::vector<Shape> filling_shapes(const Geometry& geometry) {
     const DeviceInfo& device = geometry.device;
     const KernelInfo& kernel = geometry.kernel;
+    if (!kernel.job_counts.empty()) {
+        return {geometry.shape(kernel.job_counts.back())};
+    }
     if (geometry.meaning != JobMeaning::Thread) {
         return {geometry.shape(geometry.filling_jobs())};
     }
@@ -78,14 +81,11 @@ std::size_t first_quick_shape(const Geometry& geometry, const std::vector<Shape>
     return 0;
 }
 
-void search_peak(const Geometry& geometry, const Trial& rate) {
+Shape search_peak(const Geometry& geometry, const Trial& rate) {
     constexpr double kWorthwhileGain = 1.005;
     constexpr int kMostDoublings = 6;
-    if (!geometry.kernel.job_counts.empty()) {
-        rate(geometry.shape(geometry.kernel.job_counts.back()));
-        return;
-    }
-    Shape best;
+    const std::vector<Shape> fillings = filling_shapes(geometry);
+    Shape best = fillings.front();
     double best_rate = 0;
     const auto improves = [&](const Shape& shape, double gain) {
         const double found = rate(shape).value_or(0);
@@ -96,12 +96,13 @@ void search_peak(const Geometry& geometry, const Trial& rate) {
         best_rate = found;
         return true;
     };
-    for (const Shape& shape : filling_shapes(geometry)) {
+    for (const Shape& shape : fillings) {
         improves(shape, 1);
     }
-    if (best_rate == 0 || geometry.meaning == JobMeaning::ComputeUnit ||
+    if (best_rate == 0 || !geometry.kernel.job_counts.empty() ||
+        geometry.meaning == JobMeaning::ComputeUnit ||
         geometry.meaning == JobMeaning::WholeDevice) {
-        return;
+        return best;
     }
     const Shape filling = best;
     for (int doublings = 0; doublings < kMostDoublings; ++doublings) {
@@ -109,10 +110,11 @@ void search_peak(const Geometry& geometry, const Trial& rate) {
             break;
         }
     }
-    if (best == filling && best.groups >= 2 * geometry.device.compute_units) {
-        const std::uint64_t units = geometry.device.compute_units;
+    if (const std::uint64_t units = geometry.device.compute_units;
+        best == filling && best.groups >= 2 * units) {
         improves({best.groups / units / 2 * units, best.threads}, 1);
     }
+    return best;
 }
 
 }  // namespace bench4xpu

@@ -16,6 +16,8 @@ struct JobsRequest {
     std::vector<std::uint64_t> blocks;  ///< these two are given together
     std::vector<std::uint64_t> threads;
     bool peak = false;
+    bool winner_only =
+        false;  ///< of the shapes that the search tries, only the fastest is measured
 
     [[nodiscard]] bool is_grid() const { return !blocks.empty(); }
     [[nodiscard]] bool is_default() const { return jobs.empty() && !is_grid() && !peak; }
@@ -36,6 +38,7 @@ std::size_t first_quick_shape(const Geometry& geometry, const std::vector<Shape>
                               const Trial& seconds);
 
 /// Tries shapes that fill the device, first group sizes and then group counts, while `rate` rises.
-void search_peak(const Geometry& geometry, const Trial& rate);
+/// Returns the fastest, or the first where none ran.
+Shape search_peak(const Geometry& geometry, const Trial& rate);
 
 }  // namespace bench4xpu

@@ -63,8 +63,8 @@ std::vector<Flag> device_flags() {
 
 DeviceRequest device_request(const CommandLine& line) {
     const auto alu = line.get("alu");
-    return {alu ? std::optional(parse_alu(*alu)) : std::nullopt, listed(line, "backend"),
-            listed(line, "device")};
+    const auto kind = alu ? std::optional(parse_alu(*alu)) : std::nullopt;
+    return {kind, listed(line, "backend"), listed(line, "device")};
 }
 
 std::vector<Flag> workload_flags() {

@@ -110,6 +110,9 @@ std::vector<Flag> method_flags() {
         {"redo,r", "N", "samples of each point (default: until the median is within 2%, or 1 s)"},
         {"timing", "WHAT", "kernel (default); transfer: with copies; total: with set-up too"},
         {"o", "", "the same as --timing total"},
+        {"energy", "POINTS",
+         "where a counter answers, measure joules at: peak (default), all, or off (default with "
+         "-r)"},
         {"timeout", "SECONDS", "fail a point that takes longer"},
     };
 }
@@ -124,6 +127,8 @@ Method read_method(const CommandLine& line) {
     if (const auto redo = line.get("redo")) {
         method.repetitions.fixed = parse_count(*redo, "--redo", 1, kMaxSamples);
     }
+    method.energy = parse_enum<Energy>(
+        line.get("energy").value_or(line.has("redo") ? "off" : "peak"), "--energy");
     if (const auto timeout = line.get("timeout")) {
         method.timeout_s = parse_real(*timeout, "--timeout");
         if (*method.timeout_s <= 0) {

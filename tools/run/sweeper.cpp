@@ -128,6 +128,33 @@ const Point& Sweeper::point_at(const Shape& shape, const std::string& position) 
     return m_sweep.points.back();
 }
 
+/// A shape that a resumed record holds is not tried: it may be the one that hung.
+std::optional<StageTime> Sweeper::trial(const Shape& shape, std::string_view purpose) {
+    std::optional<StageTime> run;
+    if (find(shape) == nullptr) {
+        show_progress(fmt::format("{}{} on {}, {}", m_setting.progress, m_sweep.workload,
+                                  m_sweep.device.id, purpose));
+        guarded(shape, [&] { run = m_station->trial(m_geometry, shape); });
+    }
+    return run;
+}
+
+void Sweeper::measure_peak() {
+    const char* purpose = "searching for the peak";
+    if (!m_order.jobs->winner_only) {
+        search_peak(m_geometry, [&](const Shape& shape) {
+            const Point& point = point_at(shape, purpose);
+            return point.ok() ? std::optional(point.rate()) : std::nullopt;
+        });
+    } else if (m_sweep.points.empty()) {
+        const auto rate = [&](const Shape& shape) {
+            const auto run = trial(shape, purpose);
+            return run ? std::optional(run->work / run->median_s) : std::nullopt;
+        };
+        point_at(search_peak(m_geometry, rate), "at its peak");
+    }
+}
+
 std::size_t Sweeper::first_default_shape(const std::vector<Shape>& shapes) {
     const auto resumed = std::ranges::find_if(
         shapes, [&](const Shape& shape) { return find(shape) != nullptr && find(shape)->ok(); });
@@ -135,13 +162,8 @@ std::size_t Sweeper::first_default_shape(const std::vector<Shape>& shapes) {
         return resumed - shapes.begin();
     }
     const std::size_t first = first_quick_shape(m_geometry, shapes, [&](const Shape& shape) {
-        std::optional<double> time_s;
-        if (find(shape) == nullptr) {
-            show_progress(fmt::format("{}{} on {}, finding where to start", m_setting.progress,
-                                      m_sweep.workload, m_sweep.device.id));
-            guarded(shape, [&] { time_s = m_station->trial_s(m_geometry, shape); });
-        }
-        return time_s;
+        const auto run = trial(shape, "finding where to start");
+        return run ? std::optional(run->median_s) : std::nullopt;
     });
     if (first > 0) {
         add_note(
@@ -160,11 +182,7 @@ void Sweeper::measure() {
         return;
     }
     if (request.peak) {
-        search_peak(m_geometry, [&](const Shape& shape) {
-            const Point& point = point_at(shape, "searching for the peak");
-            return point.ok() ? std::optional(point.rate()) : std::nullopt;
-        });
-        return;
+        return measure_peak();
     }
     const std::vector<Shape> shapes = listed_shapes(m_geometry, request);
     const bool grows = m_order.target.scaling == Scaling::Weak;

@@ -38,6 +38,8 @@ private:
     [[nodiscard]] const Point* find(const Shape& shape) const;
     void guarded(const Shape& shape, const std::function<void()>& step);
     const Point& point_at(const Shape& shape, const std::string& position);
+    std::optional<StageTime> trial(const Shape& shape, std::string_view purpose);
+    void measure_peak();
     std::size_t first_default_shape(const std::vector<Shape>& shapes);
 
     const SweepOrder& m_order;

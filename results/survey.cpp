@@ -1,0 +1,178 @@
+#include "results/survey.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+#include "results/analysis.hpp"
+#include "results/export/field_text.hpp"
+#include "results/text_table.hpp"
+#include "results/units.hpp"
+
+namespace bench4xpu {
+namespace {
+
+/// Zero where one was not measured.
+struct Ceilings {
+    double bytes_per_s = 0;
+    double launches_per_s = 0;
+    std::map<std::string, double> operations_per_s;  ///< by type
+
+    void include(const Sweep& sweep, double rate) {
+        double* ceiling = sweep.workload == "copy"     ? &bytes_per_s
+                          : sweep.workload == "launch" ? &launches_per_s
+                          : sweep.workload == "fma"
+                              ? &operations_per_s[exact_text(sweep.parameters, "type")]
+                              : nullptr;
+        if (ceiling != nullptr) {
+            *ceiling = std::max(*ceiling, rate);
+        }
+    }
+
+    /// A type with no ceiling of its own is held against fp32.
+    [[nodiscard]] double operations_for(const Sweep& sweep) const {
+        for (const std::string& type :
+             {exact_text(sweep.parameters, "type"), std::string("fp32")}) {
+            if (const auto found = operations_per_s.find(type); found != operations_per_s.end()) {
+                return found->second;
+            }
+        }
+        return 0;
+    }
+};
+
+void find_bound(const Sweep& sweep, const Point& peak, const Ceilings& ceilings,
+                Standing& standing) {
+    const auto consider = [&](Bound bound, double amount, double ceiling_per_s) {
+        const double share = ceiling_per_s > 0 ? amount / peak.time.median_s / ceiling_per_s : 0;
+        if (share > standing.share.value_or(0)) {
+            standing.bound = bound;
+            standing.share = share;
+        }
+    };
+    if (sweep.workload == "transfer") {
+        standing.bound = Bound::Link;
+        return;
+    }
+    consider(Bound::Launch, number_field(peak.details, "launches").value_or(1),
+             ceilings.launches_per_s);
+    consider(Bound::Memory, peak.bytes_moved, ceilings.bytes_per_s);
+    consider(Bound::Arithmetic, peak.operations, ceilings.operations_for(sweep));
+}
+
+/// The workload, with the parameters that tell it from the others of its name on its device.
+std::string survey_label(const Record& record, const Sweep& sweep) {
+    std::string label = sweep.workload;
+    for (const Field& field : sweep.parameters) {
+        const auto differs = [&](const Sweep& other) {
+            const FieldValue* value = find_field(other.parameters, field.name);
+            return other.workload == sweep.workload && other.device.id == sweep.device.id &&
+                   value != nullptr && *value != field.value;
+        };
+        if (std::holds_alternative<std::string>(field.value) &&
+            std::ranges::any_of(record.sweeps, differs)) {
+            label += ' ' + format_value(field.value);
+        }
+    }
+    return label;
+}
+
+std::string device_table(const Record& record, const std::vector<Standing>& all,
+                         const DeviceInfo& device) {
+    TextTable table({{"workload"},
+                     {"shape", Align::Right},
+                     {"rate", Align::Right},
+                     {"of ceiling", Align::Right},
+                     {"bound by"},
+                     {"power", Align::Right},
+                     {"per joule", Align::Right}});
+    std::string warnings;
+    for (const Standing& standing : all) {
+        const Sweep& sweep = record.sweeps[standing.sweep];
+        if (sweep.device.id != device.id || sweep.points.empty()) {
+            continue;
+        }
+        const std::string label = survey_label(record, sweep);
+        const Point& point = sweep.points[standing.peak.value_or(0)];
+        if (!point.ok()) {
+            table.add_row({label}, name_of(point.status) + ": " + point.reason);
+            continue;
+        }
+        const auto power_w = number_field(point.details, "power_w");
+        const auto per_joule = number_field(point.details, "work_per_joule");
+        table.add_row({label,
+                       sweep.job_meaning == "whole_device"
+                           ? ""
+                           : fmt::format("{} x {}", point.groups, point.threads),
+                       format_rate(point.rate(), sweep.rate_unit),
+                       standing.share ? format_percent(*standing.share) : "",
+                       standing.bound ? name_of(*standing.bound) : "",
+                       power_w ? fmt::format("{:.0f} W", *power_w) : "",
+                       per_joule ? format_rate(*per_joule,
+                                               sweep.rate_unit.substr(0, sweep.rate_unit.find('/')))
+                                 : ""});
+        for (const std::string& warning : point.warnings) {
+            warnings += wrap_text(fmt::format("{}: {}", label, warning), "  Warning: ");
+        }
+    }
+    return wrap_text(
+               fmt::format("{} ({}, {}){}", device.name, device.id, name_of(device.alu),
+                           device.emulated ? ", EMULATED: these are not a device's times" : "")) +
+           table.render(2) + warnings + '\n';
+}
+
+}  // namespace
+
+std::vector<Standing> standings(const Record& record) {
+    std::vector<Standing> all;
+    std::map<std::string, Ceilings> ceilings;
+    for (const Sweep& sweep : record.sweeps) {
+        const auto peak = peak_point(sweep);
+        all.push_back({all.size(), peak});
+        if (peak) {
+            ceilings[sweep.device.id].include(sweep, sweep.points[*peak].rate());
+        }
+    }
+    for (Standing& standing : all) {
+        const Sweep& sweep = record.sweeps[standing.sweep];
+        if (standing.peak) {
+            find_bound(sweep, sweep.points[*standing.peak], ceilings[sweep.device.id], standing);
+        }
+    }
+    return all;
+}
+
+std::string survey_text(const Record& record) {
+    const std::vector<Standing> all = standings(record);
+    std::string text;
+    std::set<std::string> shown;
+    for (const Sweep& sweep : record.sweeps) {
+        if (shown.insert(sweep.device.id).second) {
+            text += device_table(record, all, sweep.device);
+        }
+    }
+    return text +
+           wrap_text(
+               "The ceilings are each device's own copy, fma and launch rates; a workload is "
+               "bound by the one that it comes closest to. Matrix units and caches can lift "
+               "a share past 100%. Random numbers and bit logic are not counted as "
+               "operations, so pi, splutter and metropolis show low shares.");
+}
+
+void write_survey(JsonWriter& json, const Record& record) {
+    json.begin_array();
+    for (const Standing& standing : standings(record)) {
+        const Sweep& sweep = record.sweeps[standing.sweep];
+        json.begin_object(JsonWriter::Layout::OneLine).member("sweep", standing.sweep);
+        json.member("device", sweep.device.id).member("workload", sweep.workload);
+        json.member("rate",
+                    standing.peak ? FieldValue(sweep.points[*standing.peak].rate()) : FieldValue());
+        json.member("bound", standing.bound ? FieldValue(name_of(*standing.bound)) : FieldValue());
+        json.member("share", standing.share).end();
+    }
+    json.end();
+}
+
+}  // namespace bench4xpu

@@ -1,0 +1,89 @@
+// `bench4xpu survey`: every workload at its peak shape on every device.
+#include <algorithm>
+
+#include "results/analysis.hpp"
+#include "results/record_json.hpp"
+#include "results/survey.hpp"
+#include "tools/console.hpp"
+#include "tools/run/campaign.hpp"
+#include "tools/run/environment.hpp"
+#include "tools/run/request.hpp"
+#include "workloads/registry.hpp"
+
+namespace bench4xpu {
+namespace {
+
+/// Where a workload's defaults are not what characterises a device.
+Arguments survey_arguments(const Workload& workload, const DeviceInfo& device) {
+    if (workload.name == "fma") {
+        return {{"type", "fp32,fp64"}};
+    }
+    if (workload.name == "gemm" && device.backend != "opencl" && device.alu != Alu::Cpu) {
+        return {{"type", "fp32,bf16"}};
+    }
+    return workload.name == "transfer" ? Arguments{{"host-memory", "pinned"}, {"size", "64Mi"}}
+                                       : Arguments{};
+}
+
+std::vector<SweepOrder> survey_orders(const CommandLine& line,
+                                      const std::vector<FoundDevice>& devices) {
+    constexpr double kSamplingSeconds = 0.3;
+    RunRequest request = read_request(line);
+    request.jobs.peak = request.jobs.winner_only = true;
+    request.method.repetitions.cap_s = kSamplingSeconds;
+    std::vector<const Workload*> chosen = request.workloads;
+    if (!line.has("workload")) {
+        chosen.clear();
+        for (const Workload& workload : workloads()) {
+            chosen.push_back(&workload);
+        }
+    }
+    std::vector<SweepOrder> orders;
+    for (const FoundDevice& device : devices) {
+        for (const Workload* workload : chosen) {
+            request.workloads = {workload};
+            request.arguments = survey_arguments(*workload, device.info);
+            std::ranges::move(sweep_orders(request, {device}), std::back_inserter(orders));
+        }
+    }
+    return orders;
+}
+
+int survey(const CommandLine& line) {
+    const Destination where = destination(line);
+    DeviceRequest wanted = device_request(line);
+    if (wanted.ids.empty()) {
+        wanted.ids = {"all"};
+    }
+    Catalog catalog;
+    const std::vector<FoundDevice> devices = select_devices(catalog, wanted).devices;
+    Campaign campaign(survey_orders(line, devices), where, "survey",
+                      describe_environment(line.words, devices));
+    const Record record = campaign.run({});
+    if (line.has("json")) {
+        JsonWriter json;
+        write_record_members(json.begin_object(), record, {});
+        write_survey(json.key("survey"), record);
+        print(json.end().take());
+        print_aside(campaign.written_files());
+    } else {
+        print(survey_text(record) + '\n' + campaign.written_files());
+    }
+    return exit_code_for(record);
+}
+
+}  // namespace
+
+Command survey_command() {
+    return {
+        .name = "survey",
+        .summary = "Run every workload at its peak shape on every device, against its ceilings.",
+        .flags = concatenated({{{"workload,w", "NAME", "only these workloads", true}},
+                               device_flags(),
+                               method_flags(),
+                               destination_flags()}),
+        .examples = {"survey", "survey --alu GPU --out node7 --format json,html"},
+        .run = survey};
+}
+
+}  // namespace bench4xpu
