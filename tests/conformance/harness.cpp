@@ -27,12 +27,14 @@ Shape runnable_shape(const Geometry& geometry, const Shape& wanted) {
     if (geometry.meaning == JobMeaning::Thread) {
         return wanted;
     }
+    const std::uint64_t most =
+        geometry.meaning == JobMeaning::ComputeUnit ? geometry.device.compute_units : UINT64_MAX;
     const auto& counts = geometry.kernel.job_counts;
     const auto nearest = std::ranges::lower_bound(counts, wanted.groups);
     Shape shape = geometry.shape(geometry.meaning == JobMeaning::WholeDevice ? 1
-                                 : counts.empty()                            ? wanted.groups
-                                 : nearest != counts.end()                   ? *nearest
-                                                                             : counts.back());
+                                 : counts.empty()          ? std::min(wanted.groups, most)
+                                 : nearest != counts.end() ? *nearest
+                                                           : counts.back());
     shape.first_job = wanted.first_job;
     shape.later_jobs = wanted.later_jobs;
     return shape;
