@@ -1,3 +1,6 @@
 # Plug-ins that only tests load, through BENCH4XPU_PLUGIN_PATH. They are never installed.
 bench4xpu_module(faulty_backend ${CMAKE_CURRENT_BINARY_DIR}/plugins/faulty backend.cpp)
 bench4xpu_module(future_backend ${CMAKE_CURRENT_BINARY_DIR}/future/future future.cpp)
+
+bench4xpu_module(old_driver ${CMAKE_CURRENT_BINARY_DIR}/old_driver/libcuda old_driver.cpp)
+set_target_properties(old_driver PROPERTIES SUFFIX .so.1)

@@ -1,0 +1,40 @@
+"""`describe` and `survey`."""
+
+from pathlib import Path
+
+import pytest
+from program import run, run_json
+
+WORKLOADS = "pi splutter metropolis ceil gemm deepnorm copy fma transfer launch"
+
+
+def test_the_registry_lists_every_workload_with_its_kernels():
+    listed = {entry["name"]: entry for entry in run_json("describe")["workloads"]}
+    assert sorted(listed) == sorted(WORKLOADS.split())
+    assert listed["gemm"]["backends"]["openmp"] == ["tuned", "plain", "vendor"]
+    assert all(name in run("describe").stdout for name in listed)
+
+
+def test_one_workload_is_described_without_running():
+    described = run_json("describe gemm --size 64x32x16 --type fp64 -g openmp")
+    (problem,) = described["problems"]
+    assert problem["operations"] == 2 * 64 * 32 * 16
+    assert problem["parameter_bytes"] + problem["io_bytes"] == 8 * (64 * 32 + 32 * 16 + 64 * 16)
+    assert problem["arithmetic_intensity"] == pytest.approx(65536 / 28672)
+    assert "--temperature" in run("describe ising").stdout
+    assert not list(Path().iterdir())
+
+
+def test_a_survey_holds_each_peak_against_the_ceilings():
+    record = run_json("survey -g openmp -w copy,fma,launch,deepnorm,pi -r 1 --out machine")
+    standing = {entry["workload"]: entry for entry in record["survey"]}
+    assert all(len(sweep["points"]) == 1 for sweep in record["sweeps"])
+    assert (standing["copy"]["bound"], standing["copy"]["share"]) == ("memory", pytest.approx(1))
+    assert standing["fma"]["bound"] == "arithmetic"
+    assert standing["launch"]["bound"] == "launch"
+    assert standing["deepnorm"]["share"] > 0
+    shown = run(
+        "survey -g openmp -w copy,fma,launch,deepnorm,pi -r 1 --out machine --resume"
+    ).stdout
+    assert "bound by" in shown
+    assert "fma fp64" in shown
