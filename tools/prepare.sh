@@ -7,7 +7,7 @@ source_dir=$(cd "$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")/.." && pwd)
 build_packages=(
     g++ cmake ninja-build pkg-config
     libbenchmark-dev libboost-program-options-dev libeigen3-dev libfmt-dev libhwloc-dev libzip-dev
-    ocl-icd-opencl-dev opencl-clhpp-headers pocl-opencl-icd
+    nlohmann-json3-dev ocl-icd-opencl-dev opencl-clhpp-headers pocl-opencl-icd
     libopenblas-dev libclblast-dev
 )
 
