@@ -14,7 +14,7 @@ std::uint64_t streaming_bytes(const DeviceInfo& device) {
         return kMebibyte;
     }
     // On a GPU the run must also dwarf the microseconds that it takes to start and to drain.
-    const std::uint64_t least = (device.alu == Alu::Cpu ? 64 : 512) * kMebibyte;
+    const std::uint64_t least = (device.alu == Alu::Cpu ? 64 : 1024) * kMebibyte;
     std::uint64_t bytes = std::max(std::bit_ceil(4 * device.cache_bytes), least);
     for (const std::uint64_t limit : {device.memory_bytes / 8, device.max_buffer_bytes}) {
         bytes = limit == 0 ? bytes : std::min(bytes, std::bit_floor(limit));

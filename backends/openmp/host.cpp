@@ -79,7 +79,7 @@ DeviceInfo describe_host() {
     info.max_groups = info.max_threads = UINT32_MAX;
     info.memory_bytes = info.max_buffer_bytes = within_memory_limit(pages_as_bytes(_SC_PHYS_PAGES));
     info.cache_bytes = last_level_cache_bytes(topology);
-    info.features = {"fp64"};
+    info.features = {"fp64", "processes"};
     info.details = {
         {"instruction_set", vectors.name},
         {"packages", count_objects(topology, HWLOC_OBJ_PACKAGE)},

@@ -16,7 +16,7 @@ TEST(Ceil, EveryModeGivesTheOriginalsSum) {
     expect_sum("launches", {});
     expect_sum("graph", [](const DeviceInfo& device, Variant) { return device.has("graphs"); });
     expect_sum("process",
-               [](const DeviceInfo& device, Variant) { return device.backend == "openmp"; });
+               [](const DeviceInfo& device, Variant) { return device.has("processes"); });
 }
 
 TEST(Ceil, TakesAwkwardSizes) {

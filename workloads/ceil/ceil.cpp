@@ -52,7 +52,7 @@ public:
           m_size(count_or(arguments, "size", default_ceil_size(target))),
           m_passes(parse_count(arguments.at("iterations"), "--iterations")),
           m_scaling(target.scaling),
-          m_alu(target.device.alu) {
+          m_device(target.device) {
         parse_enum(arguments.at("type"), "--type", {Type::Fp32});
         if (m_passes > kMostCeilPasses) {
             throw InputError(fmt::format(
@@ -75,11 +75,15 @@ public:
     }
 
     [[nodiscard]] KernelName kernel() const override {
-        return {m_mode == CeilMode::Process ? "ceil_process" : "ceil", {}};
+        return {m_mode == CeilMode::Process && m_device.has("processes") ? "ceil_process" : "ceil",
+                {}};
     }
 
     [[nodiscard]] Recipe recipe(const Shape& shape) const override {
-        const CeilParams params{process_share(size(shape), shape), dealing_for(shape, m_alu),
+        if (m_mode == CeilMode::Process && !m_device.has("processes")) {
+            throw Unsupported("this backend starts no child processes; try --backend openmp");
+        }
+        const CeilParams params{process_share(size(shape), shape), dealing_for(shape, m_device.alu),
                                 static_cast<u32>(m_passes / launch_count()), 1};
         const auto count = static_cast<double>(params.elements.end - params.elements.first);
         const double work = count * static_cast<double>(m_passes);
@@ -128,7 +132,7 @@ private:
     std::uint64_t m_size;
     std::uint64_t m_passes;
     Scaling m_scaling;
-    Alu m_alu;
+    DeviceInfo m_device;
 };
 
 }  // namespace

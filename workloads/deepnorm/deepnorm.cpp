@@ -171,7 +171,7 @@ Workload deepnorm_workload() {
                      "the inputs: random, offset (a mean that dwarfs the deviation) "
                      "or huawei (the Ascend C sample)",
                      "random", split_list},
-                    {"alpha", "the weight of x (2.2133638)"},
+                    {"alpha", "the weight of x (2.213364)"},
                     {"epsilon", "added to the variance (1e-5)"}},
         .create = make_problem<deepnorm::DeepNormProblem>};
 }
