@@ -1,7 +1,7 @@
 // The tuned Splutter, for CUDA and OpenCL alike. A group counts in a table in local memory, then
-// adds the table to the histogram. Without bank conflicts the limit is instruction issue: an update
-// is little over five instructions. The includer defines `B4X_LOCAL`, `increment_local` and
-// `group_barrier`.
+// adds the table to the histogram. With 1024 cells an update is little over five instructions, and
+// the limit is the rate of local atomics; the other rules are bound by their multiplies.
+// The includer defines `B4X_LOCAL`, `increment_local` and `group_barrier`.
 
 /// Counts one value in the column that starts `column_bytes` into the table, and returns its row.
 B4X_FUNCTION u32 tally_value(TallyPlan plan, u32 rule, u32 z_pair, u32 w_pair, bool second,
