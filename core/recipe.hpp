@@ -32,6 +32,9 @@ struct Tensor {
     Type type = Type::Fp32;
     std::vector<std::uint64_t> extents;
     Role role = Role::Input;
+    /// Where other processes hold some of its rows: how many come before and after these.
+    std::uint64_t rows_before = 0;
+    std::uint64_t rows_after = 0;
 
     [[nodiscard]] std::uint64_t bytes() const {
         std::uint64_t product = size_of(type);

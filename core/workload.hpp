@@ -83,6 +83,15 @@ std::unique_ptr<Problem> make_problem(const Arguments& arguments, const Target& 
     return std::make_unique<Implementation>(arguments, target);
 }
 
+/// For a workload whose jobs several processes can share. Of their outputs, counts add up and a
+/// real number takes the largest.
+struct Sharing {
+    /// A process's part of the result, where that is a sum over all. Null where it stays in pieces.
+    std::vector<std::uint64_t> (*partial_sums)(const Recipe&, Buffers) = nullptr;
+    /// Optional: works out again the outputs that follow from the counts.
+    void (*derive)(Fields& outputs) = nullptr;
+};
+
 struct Workload {
     std::string name;
     std::vector<std::string> aliases;
@@ -92,6 +101,7 @@ struct Workload {
     std::vector<Option> options;
     /// Throws InputError for a bad option.
     std::unique_ptr<Problem> (*create)(const Arguments&, const Target&) = nullptr;
+    std::optional<Sharing> sharing = {};
 };
 
 }  // namespace bench4xpu

@@ -25,12 +25,12 @@ double work_done(const Sweep& sweep, const Point& point) {
     if (point.work > 0) {
         return point.work;
     }
-    return sweep.scaling == "weak" ? axis_value(point) : 1;
+    return sweep.scaling == "weak" ? axis_value(sweep, point) : 1;
 }
 
 ScalingPoint unscaled(const Sweep& sweep, std::size_t index) {
     const Point& point = sweep.points[index];
-    return {index, axis_value(point), work_done(sweep, point) / point.time.median_s};
+    return {index, axis_value(sweep, point), work_done(sweep, point) / point.time.median_s};
 }
 
 std::vector<ScalingPoint> fastest_per_job_count(const Sweep& sweep) {
@@ -80,6 +80,11 @@ std::optional<fit::Fit> fit_unsaturated(fit::Series series, const Analysis& anal
 double axis_value(const Point& point) {
     const double load = number_field(point.details, "load").value_or(0);
     return load > 0 ? load : static_cast<double>(std::max<std::uint64_t>(point.jobs, 1));
+}
+
+double axis_value(const Sweep& sweep, const Point& point) {
+    return sweep.axis == "ranks" && point.ranks > 0 ? static_cast<double>(point.ranks)
+                                                    : axis_value(point);
 }
 
 std::optional<std::size_t> peak_point(const Sweep& sweep) {

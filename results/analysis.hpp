@@ -57,6 +57,9 @@ std::optional<std::size_t> peak_point(const Sweep& sweep);
 /// counts are not whole, or else its jobs.
 double axis_value(const Point& point);
 
+/// The same along the sweep's own axis, which may be the ranks.
+double axis_value(const Sweep& sweep, const Point& point);
+
 /// The curve as the laws take it.
 fit::Series scaling_series(const Sweep& sweep);
 

@@ -52,7 +52,7 @@ bool apply_entry(const Json& entry, Record& record) {
         }
         return true;
     }
-    if (sweep > record.sweeps.size() || sweep == kMaxSweeps) {
+    if (sweep > record.sweeps.size() || sweep == kMaxRecordSweeps) {
         return false;
     }
     Sweep described = read_sweep(entry);

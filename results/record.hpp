@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -11,6 +12,18 @@
 namespace bench4xpu {
 
 inline constexpr int kRecordVersion = 1;
+
+/// One process of an MPI run.
+struct Origin {
+    std::uint64_t rank = 0;
+    std::string host;
+
+    [[nodiscard]] std::string text() const {
+        return "rank " + std::to_string(rank) + " on " + host;
+    }
+
+    bool operator==(const Origin&) const = default;
+};
 
 /// Words are kept as text, so that a record can also hold data from other programs.
 struct Sweep {
@@ -27,6 +40,7 @@ struct Sweep {
     std::uint64_t width = 0;  ///< jobs that the device advances at once in this style; 0: unknown
     std::vector<std::string> notes;
     std::vector<Point> points;
+    std::optional<Origin> origin;  ///< in a fleet, where every rank has sweeps of its own
 
     bool operator==(const Sweep&) const = default;
 };

@@ -162,6 +162,9 @@ Sweep read_sweep(const Json& json) {
     read_member(json, "parameters", sweep.parameters);
     read_member(json, "width", sweep.width);
     read_member(json, "notes", sweep.notes);
+    if (const auto rank = json.find("rank")) {
+        read_member(json, "host", sweep.origin.emplace(Origin{rank->count()}).host);
+    }
     if (const auto device = json.find("device")) {
         sweep.device = read_device(*device);
     }
@@ -194,7 +197,7 @@ Record read_record(const Json& document) {
     read_member(document, "environment", record.environment);
     const Json sweeps = document.at("sweeps");
     std::uint64_t points = 0;
-    for (const Json& sweep : items_under(document, "sweeps", kMaxSweeps)) {
+    for (const Json& sweep : items_under(document, "sweeps", kMaxRecordSweeps)) {
         record.sweeps.push_back(read_sweep(sweep));
         points += record.sweeps.back().points.size();
         if (points > kMaxPoints) {

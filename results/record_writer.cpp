@@ -127,6 +127,9 @@ void write_sweep_members(JsonWriter& json, const Sweep& sweep) {
         json.member(name, sweep.*word);
     }
     json.member("parameters", sweep.parameters);
+    if (sweep.origin) {
+        json.member("rank", sweep.origin->rank).member("host", sweep.origin->host);
+    }
     write_device(json.key("device"), sweep.device);
     json.member("width", sweep.width).member("notes", sweep.notes);
 }

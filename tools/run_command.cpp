@@ -5,8 +5,7 @@
 #include "results/record_json.hpp"
 #include "results/sweep_text.hpp"
 #include "tools/console.hpp"
-#include "tools/run/campaign.hpp"
-#include "tools/run/environment.hpp"
+#include "tools/run/agenda.hpp"
 #include "tools/run/request.hpp"
 #include "workloads/registry.hpp"
 
@@ -32,23 +31,13 @@ int run_sweeps(const CommandLine& line) {
     if (line.has("c") && std::ranges::count(where.formats, Format::Svg) == 0) {
         where.formats.push_back(Format::Svg);
     }
-    Catalog catalog;
-    const Selection selection = select_devices(catalog, device_request(line));
-    std::ranges::for_each(selection.warnings, warn);
-
-    Campaign campaign(sweep_orders(request, selection.devices), where,
-                      request.workloads.front()->name,
-                      describe_environment(line.words, selection.devices));
-    const bool as_json = line.has("json");
-    const Record record = campaign.run(as_json ? SweepObserver{} : sweep_printer(line.has("f")));
-    if (as_json) {
-        print(record_to_json(record));
-        print_aside(campaign.written_files());
-    } else {
-        const std::string summary = record_summary(record);
-        print(summary + (summary.empty() ? "" : "\n") + campaign.written_files());
-    }
-    return exit_code_for(record);
+    Agenda agenda{request.workloads.front()->name, where};
+    agenda.devices = device_request(line);
+    agenda.orders = [&](const auto& devices) { return sweep_orders(request, devices); };
+    agenda.observer = sweep_printer(line.has("f"));
+    agenda.text = record_summary;
+    agenda.json = [](const Record& record) { return record_to_json(record); };
+    return carry_out(line, agenda);
 }
 
 }  // namespace

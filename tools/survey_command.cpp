@@ -4,9 +4,7 @@
 #include "results/analysis.hpp"
 #include "results/record_json.hpp"
 #include "results/survey.hpp"
-#include "tools/console.hpp"
-#include "tools/run/campaign.hpp"
-#include "tools/run/environment.hpp"
+#include "tools/run/agenda.hpp"
 #include "tools/run/request.hpp"
 #include "workloads/registry.hpp"
 
@@ -49,27 +47,22 @@ std::vector<SweepOrder> survey_orders(const CommandLine& line,
     return orders;
 }
 
+std::string survey_json(const Record& record) {
+    JsonWriter json;
+    write_record_members(json.begin_object(), record, {});
+    write_survey(json.key("survey"), record);
+    return json.end().take();
+}
+
 int survey(const CommandLine& line) {
-    const Destination where = destination(line);
-    DeviceRequest wanted = device_request(line);
-    if (wanted.ids.empty()) {
-        wanted.ids = {"all"};
+    Agenda agenda{.label = "survey", .text = survey_text, .json = survey_json};
+    agenda.destination = destination(line);
+    agenda.devices = device_request(line);
+    if (agenda.devices.ids.empty() && !line.has("mpi")) {
+        agenda.devices.ids = {"all"};
     }
-    Catalog catalog;
-    const std::vector<FoundDevice> devices = select_devices(catalog, wanted).devices;
-    Campaign campaign(survey_orders(line, devices), where, "survey",
-                      describe_environment(line.words, devices));
-    const Record record = campaign.run({});
-    if (line.has("json")) {
-        JsonWriter json;
-        write_record_members(json.begin_object(), record, {});
-        write_survey(json.key("survey"), record);
-        print(json.end().take());
-        print_aside(campaign.written_files());
-    } else {
-        print(survey_text(record) + '\n' + campaign.written_files());
-    }
-    return exit_code_for(record);
+    agenda.orders = [&](const auto& devices) { return survey_orders(line, devices); };
+    return carry_out(line, agenda);
 }
 
 }  // namespace

@@ -66,6 +66,12 @@ void run_round(std::size_t count, const std::function<double()>& sample_or_zero,
 
 }  // namespace
 
+void require_valid_time(double time_s) {
+    if (!std::isfinite(time_s) || time_s <= 0) {
+        throw DeviceError(fmt::format("the device's timer reported {} s", time_s));
+    }
+}
+
 std::vector<double> take_samples(const std::function<double()>& sample,
                                  const Repetitions& repetitions) {
     const double deadline_s = wall_s() + repetitions.cap_s;
@@ -78,9 +84,7 @@ std::vector<double> take_samples(const std::function<double()>& sample,
             return 0.0;
         }
         const double time_s = sample();
-        if (!std::isfinite(time_s) || time_s <= 0) {
-            throw DeviceError(fmt::format("the device's timer reported {} s", time_s));
-        }
+        require_valid_time(time_s);
         ++taken;
         return time_s;
     };

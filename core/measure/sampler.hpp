@@ -15,8 +15,11 @@ struct Repetitions {
     double cap_s = 1;
 };
 
+/// Throws a DeviceError for a time that is not a positive number.
+void require_valid_time(double time_s);
+
 /// Calls `sample`, which returns its own time, as often as `repetitions` asks. Whatever it throws
-/// comes out of here, and a time that is not a positive number is a DeviceError.
+/// comes out of here, and every time must be valid.
 std::vector<double> take_samples(const std::function<double()>& sample,
                                  const Repetitions& repetitions);
 

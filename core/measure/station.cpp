@@ -29,6 +29,12 @@ void in_span(Point& point, const char* name, const std::function<void()>& step) 
 
 }  // namespace
 
+Repetitions Method::sampling() const {
+    Repetitions within = repetitions;
+    within.cap_s = timeout_s ? std::min(within.cap_s, *timeout_s / 2) : within.cap_s;
+    return within;
+}
+
 Point blank_point(const Geometry& geometry, const Shape& shape) {
     Point point;
     point.jobs = geometry.jobs(shape);
@@ -66,11 +72,7 @@ Station::Station(const FoundDevice& device, Problem& problem, std::optional<Vari
       m_may_fall_back(!variant),
       m_method(method),
       m_sensor(sensor_for(device.info)),
-      m_host(problem) {
-    if (method.timeout_s) {
-        m_method.repetitions.cap_s = std::min(method.repetitions.cap_s, *method.timeout_s / 2);
-    }
-}
+      m_host(problem) {}
 
 Workbench& Station::bench() {
     if (!m_opened) {
@@ -96,26 +98,33 @@ const KernelInfo& Station::open() {
     return bench().kernel_info();
 }
 
-Station::Run Station::run(const Shape& shape, std::uint64_t batch) {
-    if (m_method.timeout_s && wall_s() - m_point_start_s > *m_method.timeout_s) {
+void Station::rewind() {
+    if (m_method.timeout_s && wall_s() - m_underway.start_s > *m_method.timeout_s) {
         throw DeviceError(fmt::format("it ran past --timeout {} s", *m_method.timeout_s));
     }
     if (m_method.timing == Timing::Kernel) {
         bench().tensors().reset();
+    } else if (m_method.timing == Timing::Transfer) {
+        bench().tensors().clear_outputs();
+    } else {
+        m_opened.reset();
+    }
+}
+
+Station::Run Station::clocked_run(std::uint64_t batch) {
+    if (m_method.timing == Timing::Kernel) {
         std::vector<double> stage_s = bench().run_s(batch);
         return {sum_of(stage_s), std::move(stage_s)};
     }
     const bool from_cold = m_method.timing == Timing::Total;
+    double opened_s = 0;
     if (from_cold) {
-        m_opened.reset();
+        const double opening_s = wall_s();
+        m_opened.emplace(m_device.backend->open_cold(m_device.index), *this);
+        bench().allocate(m_underway.shape);
+        opened_s = wall_s() - opening_s;
+        bench().tensors().clear_outputs();
     }
-    const double opening_s = wall_s();
-    if (from_cold) {
-        m_opened.emplace(m_device.backend->open_cold(m_device.index), *this).bench.allocate(shape);
-    }
-    const double opened_s = wall_s() - opening_s;
-    bench().tensors().clear_outputs();
-
     const double start_s = wall_s();
     bench().tensors().upload(m_host);
     if (from_cold) {
@@ -124,6 +133,11 @@ Station::Run Station::run(const Shape& shape, std::uint64_t batch) {
     bench().run_s(1, /*flush=*/false);
     bench().tensors().download(m_host);
     return {opened_s + wall_s() - start_s, {}};
+}
+
+double Station::run_once_s() {
+    rewind();
+    return clocked_run(1).total_s;
 }
 
 std::optional<StageTime> Station::trial(const Geometry& geometry, const Shape& shape) {
@@ -144,39 +158,55 @@ std::optional<StageTime> Station::trial(const Geometry& geometry, const Shape& s
     }
 }
 
-/// Returns the runs that one sample needs.
-std::uint64_t Station::warm_up(const Shape& shape) {
+std::uint64_t Station::warm_up() {
     const Recipe& recipe = bench().recipe();
     const bool may_batch =
         m_method.timing == Timing::Kernel && recipe.may_batch && !recipe.cold_cache;
     // A first run pays for loading code and starting threads, so a short one is timed again.
-    if (run(shape, 1).total_s > 100 * kShortestSampleSeconds || !may_batch) {
+    if (run_once_s() > 100 * kShortestSampleSeconds || !may_batch) {
         return 1;
     }
-    const double run_s = std::max(run(shape, 1).total_s, kShortestSampleSeconds / kLargestBatch);
+    const double run_s = std::max(run_once_s(), kShortestSampleSeconds / kLargestBatch);
     return std::isfinite(run_s)
                ? static_cast<std::uint64_t>(std::ceil(kShortestSampleSeconds / run_s))
                : 1;
 }
 
-void Station::time_point(const Shape& shape, Point& point) {
-    point.batch = m_method.quick ? 1 : warm_up(shape);
-    std::vector<std::vector<double>> stage_samples_s(bench().recipe().stages.size());
-    const bool on_host = m_device.info.alu == Alu::Cpu;
-    const double start_s = wall_s();
-    const double waited_s = on_host ? waited_for_core_s() : 0;
-    point.samples_s = take_samples(
-        [&] {
-            const Run sample = run(shape, point.batch);
-            for (std::size_t stage = 0; stage < sample.stage_s.size(); ++stage) {
-                stage_samples_s[stage].push_back(sample.stage_s[stage]);
-            }
-            return sample.total_s;
-        },
-        m_method.repetitions);
-    if (on_host) {
-        record_waiting(waited_for_core_s() - waited_s, wall_s() - start_s,
-                       std::min(shape.groups, m_device.info.compute_units), point);
+std::uint64_t Station::prepare(const Geometry& geometry, const Shape& shape) {
+    m_underway = {shape, {}, wall_s()};
+    Point& point = m_underway.measurement.point = blank_point(geometry, shape);
+    geometry.require_supported(shape);
+    in_span(point, "setup", [&] { bench().allocate(shape); });
+    in_span(point, "copy", [&] { bench().tensors().reset(); });
+    in_span(point, "setup", [&] { bench().bind(); });
+
+    m_underway.warm_up_start_s = wall_s();
+    const std::uint64_t batch = m_method.quick ? 1 : warm_up();
+    m_underway.stage_samples_s.resize(bench().recipe().stages.size());
+    m_underway.waited_before_s = m_device.info.alu == Alu::Cpu ? waited_for_core_s() : 0;
+    m_underway.sampling_start_s = wall_s();
+    return batch;
+}
+
+double Station::sample(std::uint64_t batch) {
+    const Run run = clocked_run(batch);
+    require_valid_time(run.total_s);
+    for (std::size_t stage = 0; stage < run.stage_s.size(); ++stage) {
+        m_underway.stage_samples_s[stage].push_back(run.stage_s[stage]);
+    }
+    m_underway.measurement.point.batch = batch;
+    m_underway.measurement.point.samples_s.push_back(run.total_s);
+    return run.total_s;
+}
+
+void Station::describe_point(Point& point) {
+    const double now_s = wall_s();
+    point.spans.push_back(
+        {"kernels", m_underway.warm_up_start_s, now_s - m_underway.warm_up_start_s});
+    if (m_device.info.alu == Alu::Cpu) {
+        record_waiting(waited_for_core_s() - m_underway.waited_before_s,
+                       now_s - m_underway.sampling_start_s,
+                       std::min(point.groups, m_device.info.compute_units), point);
     }
     point.time = summarize(point.samples_s);
     record_noise(point);
@@ -193,16 +223,16 @@ void Station::time_point(const Shape& shape, Point& point) {
     if (recipe.stages.size() > 1 && m_method.timing == Timing::Kernel) {
         for (std::size_t stage = 0; stage < recipe.stages.size(); ++stage) {
             point.stages.push_back({recipe.stages[stage].name, recipe.stages[stage].work,
-                                    median(stage_samples_s[stage])});
+                                    median(m_underway.stage_samples_s[stage])});
         }
     }
 }
 
 /// What is checked is the last timed run. A batch leaves the sum of many, so one more is run.
-void Station::check_point(const Shape& shape, Measurement& measurement) {
+void Station::check_point(Measurement& measurement) {
     Point& point = measurement.point;
     if (point.batch > 1) {
-        run(shape, 1);
+        run_once_s();
     }
     Verdict verdict = bench().check();
     point.check_method = std::move(verdict.method);
@@ -234,23 +264,23 @@ void Station::sense_point(const Geometry& geometry, Point& point) {
     record_conditions(measure_energy(*m_sensor, keep_busy), point);
 }
 
-Measurement Station::measure(const Geometry& geometry, const Shape& shape) {
-    Measurement measurement{blank_point(geometry, shape)};
-    Point& point = measurement.point;
-    m_point_start_s = wall_s();
-    try {
-        geometry.require_supported(shape);
-        in_span(point, "setup", [&] { bench().allocate(shape); });
-        in_span(point, "copy", [&] { bench().tensors().reset(); });
-        in_span(point, "setup", [&] { bench().bind(); });
-        in_span(point, "kernels", [&] { time_point(shape, point); });
-        in_span(point, "check", [&] { check_point(shape, measurement); });
-        if (point.ok()) {
-            sense_point(geometry, point);
-        }
-    } catch (const std::exception&) {
-        record_failure(point);
+Measurement Station::conclude(const Geometry& geometry) {
+    Point& point = m_underway.measurement.point;
+    describe_point(point);
+    in_span(point, "check", [&] { check_point(m_underway.measurement); });
+    if (point.ok()) {
+        sense_point(geometry, point);
     }
+    return finished();
+}
+
+Measurement Station::failure() {
+    record_failure(m_underway.measurement.point);
+    return finished();
+}
+
+Measurement Station::finished() {
+    Point& point = m_underway.measurement.point;
     if (point.status == Status::Failed) {
         m_opened.reset();
     }
@@ -260,7 +290,21 @@ Measurement Station::measure(const Geometry& geometry, const Shape& shape) {
         point.stages.clear();
         point.warnings.clear();
     }
-    return measurement;
+    return std::move(m_underway.measurement);
+}
+
+Measurement Station::measure(const Geometry& geometry, const Shape& shape) {
+    try {
+        const std::uint64_t batch = prepare(geometry, shape);
+        const auto one_sample = [&] {
+            rewind();
+            return sample(batch);
+        };
+        m_underway.measurement.point.samples_s = take_samples(one_sample, m_method.sampling());
+        return conclude(geometry);
+    } catch (const std::exception&) {
+        return failure();
+    }
 }
 
 }  // namespace bench4xpu

@@ -42,6 +42,9 @@ struct Method {
     Energy energy = Energy::Off;
     std::optional<double> timeout_s;  ///< of one point; seen only between runs
     bool quick = false;               ///< no warm-up and no batches, where only the check matters
+
+    /// The repetitions, with a cap that leaves time to check before the timeout.
+    [[nodiscard]] Repetitions sampling() const;
 };
 
 struct Measurement {
@@ -66,6 +69,22 @@ public:
 
     Measurement measure(const Geometry& geometry, const Shape& shape);
 
+    // Its steps, for a caller that keeps several processes in step. Once one has thrown, the only
+    // next step is `failure`, in the catch block.
+
+    /// Allocates, binds and warms up. Returns the runs that one sample needs.
+    std::uint64_t prepare(const Geometry& geometry, const Shape& shape);
+    /// All that comes before a sample, outside the clock.
+    void rewind();
+    /// Returns the mean seconds of `batch` runs, which is the same for every sample of a point.
+    double sample(std::uint64_t batch);
+    /// Checks the last sample's work.
+    Measurement conclude(const Geometry& geometry);
+    Measurement failure();
+
+    /// Opens the device again, if a failure closed it.
+    Workbench& bench();
+
 private:
     /// The members die in reverse order, as the Context contract needs.
     struct Opened {
@@ -80,19 +99,31 @@ private:
         std::vector<double> stage_s;
     };
 
-    Workbench& bench();
-    Run run(const Shape& shape, std::uint64_t batch);
-    std::uint64_t warm_up(const Shape& shape);
-    void time_point(const Shape& shape, Point& point);
-    void check_point(const Shape& shape, Measurement& measurement);
+    /// The point that is being measured.
+    struct Underway {
+        Shape shape;
+        Measurement measurement;
+        double start_s = 0;
+        double warm_up_start_s = 0;
+        double sampling_start_s = 0;
+        double waited_before_s = 0;  ///< for a core, until the sampling began
+        std::vector<std::vector<double>> stage_samples_s;
+    };
+
+    Run clocked_run(std::uint64_t batch);
+    double run_once_s();
+    std::uint64_t warm_up();
+    void describe_point(Point& point);
+    void check_point(Measurement& measurement);
     void sense_point(const Geometry& geometry, Point& point);
+    Measurement finished();
 
     const FoundDevice& m_device;
     Problem& m_problem;
     Variant m_variant;
     bool m_may_fall_back;
     Method m_method;
-    double m_point_start_s = 0;
+    Underway m_underway;
     double m_best_rate = 0;
     std::unique_ptr<Sensor> m_sensor;
     HostImages m_host;

@@ -18,6 +18,7 @@ struct JobsRequest {
     bool peak = false;
     bool winner_only =
         false;  ///< of the shapes that the search tries, only the fastest is measured
+    std::vector<std::uint64_t> ranks;  ///< where the sweep varies the processes, not the jobs
 
     [[nodiscard]] bool is_grid() const { return !blocks.empty(); }
     [[nodiscard]] bool is_default() const { return jobs.empty() && !is_grid() && !peak; }

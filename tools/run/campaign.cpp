@@ -8,9 +8,37 @@
 #include "results/text_table.hpp"
 #include "tools/console.hpp"
 #include "tools/run/resume.hpp"
-#include "tools/run/sweeper.hpp"
 
 namespace bench4xpu {
+namespace {
+
+class StoredLog final : public SweepLog {
+public:
+    StoredLog(Campaign& campaign, RecordStore& store, std::size_t index, std::size_t sweeps)
+        : m_campaign(campaign),
+          m_store(store),
+          m_index(index),
+          m_progress(sweeps > 1 ? fmt::format("sweep {}/{}, ", index + 1, sweeps) : "") {}
+
+    void begin(const Sweep& sweep) override { m_store.begin_sweep(sweep); }
+    void set_notes(const std::vector<std::string>& notes) override {
+        m_store.set_notes(m_index, notes);
+    }
+    void add(const Point& point) override { m_store.add_point(m_index, point); }
+    void attach(const Attachment& file) override { m_store.attach(file.suffix, file.bytes); }
+    void show_progress(const std::string& status) override {
+        bench4xpu::show_progress(m_progress + status);
+    }
+    void abandon(const std::string& cause) override { m_campaign.abandon(cause); }
+
+private:
+    Campaign& m_campaign;
+    RecordStore& m_store;
+    std::size_t m_index;
+    std::string m_progress;
+};
+
+}  // namespace
 
 Campaign::Campaign(std::vector<SweepOrder> orders, const Destination& destination,
                    std::string_view label, Fields environment)
@@ -22,26 +50,38 @@ Campaign::Campaign(std::vector<SweepOrder> orders, const Destination& destinatio
 }
 
 Record Campaign::run(const SweepObserver& observer) {
+    return run_each([&](const SweepOrder& order, const SweepSetting& setting) {
+        DeviceMeter meter(order);
+        Sweeper sweeper(order, meter, setting);
+        observer.begun(sweeper.sweep());
+        sweeper.measure();
+        observer.ended(sweeper.sweep());
+    });
+}
+
+Record Campaign::run_each(
+    const std::function<void(const SweepOrder&, const SweepSetting&)>& measure) {
+    return run_with([&](RecordStore& store, Watchdog& watchdog) {
+        for (std::size_t index = 0; index < m_orders.size(); ++index) {
+            StoredLog log(*this, store, index, m_orders.size());
+            const bool resumed = index < m_earlier.sweeps.size();
+            measure(m_orders[index], {log, watchdog, resumed ? &m_earlier.sweeps[index] : nullptr});
+        }
+        return true;
+    });
+}
+
+Record Campaign::run_with(const std::function<bool(RecordStore&, Watchdog&)>& fill) {
     Watchdog watchdog([this](int signal) {
         abandon(fmt::format("stopped by signal {} ({})", signal, strsignal(signal)), 128 + signal);
     });
+    bool complete = false;
     try {
-        for (std::size_t index = 0; index < m_orders.size(); ++index) {
-            const std::string progress =
-                m_orders.size() > 1 ? fmt::format("sweep {}/{}, ", index + 1, m_orders.size()) : "";
-            const Sweep* earlier =
-                index < m_earlier.sweeps.size() ? &m_earlier.sweeps[index] : nullptr;
-            Sweeper sweeper(m_orders[index],
-                            {m_store, watchdog, index, earlier, progress,
-                             [this](const auto& cause) { abandon(cause, kExitFailed); }});
-            observer.begun(sweeper.sweep());
-            sweeper.measure();
-            observer.ended(sweeper.sweep());
-        }
+        complete = fill(m_store, watchdog);
     } catch (const std::exception& error) {
-        abandon(error.what(), kExitFailed);
+        abandon(error.what());
     }
-    m_written = m_store.finish(true);
+    m_written = m_store.finish(complete);
     return m_store.record();
 }
 

@@ -6,8 +6,7 @@
 
 #include "results/store.hpp"
 #include "tools/run/options.hpp"
-#include "tools/run/sweep_order.hpp"
-#include "tools/run/watchdog.hpp"
+#include "tools/run/sweeper.hpp"
 
 namespace bench4xpu {
 
@@ -27,12 +26,19 @@ public:
     /// On a signal, or a launch that outlasts the timeout, it saves and ends the process.
     Record run(const SweepObserver& observer);
 
+    /// The same, where `measure` does for each order what its own device and a Sweeper would.
+    Record run_each(const std::function<void(const SweepOrder&, const SweepSetting&)>& measure);
+
+    /// The same, where `fill` writes to the store itself and returns whether the record is whole.
+    Record run_with(const std::function<bool(RecordStore&, Watchdog&)>& fill);
+
+    /// Saves what there is, and ends the process.
+    [[noreturn]] void abandon(const std::string& cause, int exit_code = kExitFailed);
+
     /// The lines that name the files which `run` wrote.
     [[nodiscard]] std::string written_files() const;
 
 private:
-    [[noreturn]] void abandon(const std::string& cause, int exit_code);
-
     std::vector<SweepOrder> m_orders;
     RecordStore m_store;
     Record m_earlier;  ///< what a resumed record already held

@@ -30,6 +30,7 @@ std::string request_digest(const std::vector<SweepOrder>& orders) {
     std::string text =
         fmt::format("{};{};{};{};", fmt::join(jobs.jobs, ","), fmt::join(jobs.blocks, ","),
                     fmt::join(jobs.threads, ","), jobs.peak);
+    text += fmt::format("{}", fmt::join(jobs.ranks, ","));
     for (const SweepOrder& order : orders) {
         text += order_text(order);
     }
@@ -67,7 +68,7 @@ void require_resumable(const Record& earlier, const Fields& environment) {
         return;
     }
     const auto before = [&](const char* name) { return field_text(earlier.environment, name); };
-    for (const char* name : {"host", "devices"}) {
+    for (const char* name : {"host", "mpi", "mpi_placement", "devices"}) {
         if (before(name) != field_text(environment, name)) {
             throw InputError(
                 fmt::format("--resume: the record was made on another device ({} "

@@ -15,9 +15,10 @@ constexpr double kTimeoutGraceSeconds = 1;
 
 }  // namespace
 
-Sweeper::Sweeper(const SweepOrder& order, SweepSetting setting)
+Sweeper::Sweeper(const SweepOrder& order, Meter& meter, const SweepSetting& setting)
     : m_order(order),
-      m_setting(std::move(setting)),
+      m_meter(meter),
+      m_setting(setting),
       m_geometry{order.device.info,
                  {.max_threads = order.device.info.max_threads},
                  order.workload->job_meaning,
@@ -31,31 +32,32 @@ Sweeper::Sweeper(const SweepOrder& order, SweepSetting setting)
     for (const auto& [name, value] : order.arguments) {
         m_sweep.parameters.push_back({name, value});
     }
+    m_sweep.variant = name_of(order.variant.value_or(Variant::Tuned));
     open();
-    m_sweep.variant =
-        name_of(m_station ? m_station->variant() : order.variant.value_or(Variant::Tuned));
     m_sweep.job_meaning = name_of(m_geometry.meaning);
     m_sweep.width = m_geometry.width();
     if (order.jobs->is_grid() && m_geometry.meaning == JobMeaning::Thread) {
         m_sweep.width = m_geometry.device.compute_units * m_geometry.lanes();
     }
+    if (!order.jobs->ranks.empty()) {
+        m_sweep.axis = "ranks";
+        m_sweep.width = 0;
+    }
 
     if (m_setting.earlier == nullptr) {
-        m_setting.store.begin_sweep(m_sweep);
+        m_setting.log.begin(m_sweep);
         return;
     }
     m_sweep = *m_setting.earlier;
     for (std::size_t index = 0; index < m_sweep.points.size(); ++index) {
-        m_measured[{m_sweep.points[index].groups, m_sweep.points[index].threads}] = index;
+        const Point& point = m_sweep.points[index];
+        m_measured[{point.ranks, point.groups, point.threads}] = index;
     }
 }
 
 void Sweeper::open() {
     const auto load = [&] {
-        m_problem = m_order.problem();
-        m_sweep.parameters = m_problem->parameters();
-        m_geometry.kernel =
-            m_station.emplace(m_order.device, *m_problem, m_order.variant, m_order.method).open();
+        m_geometry.kernel = m_meter.open(m_sweep);
         m_geometry.meaning = m_geometry.kernel.job_meaning.value_or(m_geometry.meaning);
     };
     // Starting a driver and building a kernel belong to no point, and may rightly take a while.
@@ -64,8 +66,10 @@ void Sweeper::open() {
     try {
         m_setting.watchdog.guard(
             timeout_s ? std::optional(std::max(*timeout_s, kLeastOpeningSeconds)) : std::nullopt,
-            load,
-            [&] { m_setting.abandon(m_order.device.info.id + " did not open within --timeout"); });
+            load, [&] {
+                m_setting.log.abandon(fmt::format("{}: {} did not open within --timeout",
+                                                  m_order.device.info.id, m_meter.holdup()));
+            });
     } catch (const std::exception&) {
         record_failure(m_refusal.emplace());
     }
@@ -74,35 +78,35 @@ void Sweeper::open() {
 void Sweeper::add_note(std::string note) {
     if (std::ranges::count(m_sweep.notes, note) == 0) {
         m_sweep.notes.push_back(std::move(note));
-        m_setting.store.set_notes(m_setting.index, m_sweep.notes);
+        m_setting.log.set_notes(m_sweep.notes);
     }
 }
 
-void Sweeper::add(Point point) {
-    m_setting.store.add_point(m_setting.index, point);
-    m_measured[{point.groups, point.threads}] = m_sweep.points.size();
-    m_sweep.points.push_back(std::move(point));
+Point Sweeper::blank(const Shape& shape) const {
+    Point point = blank_point(m_geometry, shape);
+    point.ranks = m_meter.ranks();
+    return point;
 }
 
 const Point* Sweeper::find(const Shape& shape) const {
-    const auto found = m_measured.find({shape.groups, shape.threads});
+    const auto found = m_measured.find({m_meter.ranks(), shape.groups, shape.threads});
     return found != m_measured.end() ? &m_sweep.points[found->second] : nullptr;
 }
 
 void Sweeper::guarded(const Shape& shape, const std::function<void()>& step) {
     const auto timeout_s = m_order.method.timeout_s;
     const auto give_up = [&] {
-        Point point = blank_point(m_geometry, shape);
+        Point point = blank(shape);
         point.status = Status::Failed;
-        point.reason = fmt::format("it ran past --timeout {} s, and could not be stopped",
-                                   timeout_s.value_or(0));
+        point.reason = fmt::format("{} ran past --timeout {} s, and could not be stopped",
+                                   m_meter.holdup(), timeout_s.value_or(0));
         try {
-            m_setting.store.add_point(m_setting.index, point);
+            m_setting.log.add(point);
         } catch (const OutputError& error) {
             complain(error.what());
         }
-        m_setting.abandon(fmt::format("{} at {} jobs on {}: {}", m_sweep.workload, point.jobs,
-                                      m_sweep.device.id, point.reason));
+        m_setting.log.abandon(fmt::format("{} at {} jobs on {}: {}", m_sweep.workload, point.jobs,
+                                          m_sweep.device.id, point.reason));
     };
     m_setting.watchdog.guard(
         timeout_s ? std::optional(*timeout_s + kTimeoutGraceSeconds) : std::nullopt, step, give_up);
@@ -112,29 +116,31 @@ const Point& Sweeper::point_at(const Shape& shape, const std::string& position) 
     if (const Point* measured = find(shape)) {
         return *measured;
     }
-    Measurement measurement{blank_point(m_geometry, shape)};
+    Measurement measurement{blank(shape)};
     if (m_refusal) {
         measurement.point.status = m_refusal->status;
         measurement.point.reason = m_refusal->reason;
     } else {
-        show_progress(fmt::format("{}{} on {}, {}: {} x {}", m_setting.progress, m_sweep.workload,
-                                  m_sweep.device.id, position, shape.groups, shape.threads));
-        guarded(shape, [&] { measurement = m_station->measure(m_geometry, shape); });
+        m_setting.log.show_progress(fmt::format("{} on {}, {}: {} x {}", m_sweep.workload,
+                                                m_sweep.device.id, position, shape.groups,
+                                                shape.threads));
+        guarded(shape, [&] { measurement = m_meter.measure(m_geometry, shape); });
     }
-    for (const auto& [suffix, bytes] : measurement.attachments) {
-        m_setting.store.attach(suffix, bytes);
+    for (const Attachment& attachment : measurement.attachments) {
+        m_setting.log.attach(attachment);
     }
-    add(std::move(measurement.point));
-    return m_sweep.points.back();
+    m_setting.log.add(measurement.point);
+    m_measured[{m_meter.ranks(), shape.groups, shape.threads}] = m_sweep.points.size();
+    return m_sweep.points.emplace_back(std::move(measurement.point));
 }
 
 /// A shape that a resumed record holds is not tried: it may be the one that hung.
 std::optional<StageTime> Sweeper::trial(const Shape& shape, std::string_view purpose) {
     std::optional<StageTime> run;
-    if (find(shape) == nullptr) {
-        show_progress(fmt::format("{}{} on {}, {}", m_setting.progress, m_sweep.workload,
-                                  m_sweep.device.id, purpose));
-        guarded(shape, [&] { run = m_station->trial(m_geometry, shape); });
+    if (!m_refusal && find(shape) == nullptr) {
+        m_setting.log.show_progress(
+            fmt::format("{} on {}, {}", m_sweep.workload, m_sweep.device.id, purpose));
+        guarded(shape, [&] { run = m_meter.trial(m_geometry, shape); });
     }
     return run;
 }
