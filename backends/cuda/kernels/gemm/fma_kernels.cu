@@ -135,9 +135,9 @@ private:
 
 void add_fma_kernels(Candidates& into, const Product& product, const Team& team) {
     add_staged_kernels<FmaEngine<Type::Fp32, 128, 256, 8>, FmaEngine<Type::Fp32, 128, 128, 16>,
-                       FmaEngine<Type::Fp32, 192, 128, 16>, FmaEngine<Type::Fp32, 64, 64, 16>,
-                       FmaEngine<Type::Fp64, 128, 128, 8>, FmaEngine<Type::Bf16, 128, 128, 8>>(
-        into, product, team);
+                       FmaEngine<Type::Fp32, 192, 128, 16>, FmaEngine<Type::Fp32, 128, 64, 16>,
+                       FmaEngine<Type::Fp32, 64, 64, 16>, FmaEngine<Type::Fp64, 128, 128, 8>,
+                       FmaEngine<Type::Bf16, 128, 128, 8>>(into, product, team);
 }
 
 }  // namespace bench4xpu::cuda::gemm

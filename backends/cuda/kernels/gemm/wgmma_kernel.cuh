@@ -65,12 +65,14 @@ template <class Tile>
 __device__ __forceinline__ void produce(const WgmmaArguments& arguments, Ring<Tile> ring) {
     const std::uint32_t paired = arguments.paired;
     const std::uint32_t rank = blockIdx.x & paired;
+    bool backwards = false;  // a tile starts at the end of k that the last one left in L2
     for (std::uint32_t tile = blockIdx.x >> paired; tile < arguments.tiling.count();
-         tile += gridDim.x >> paired) {
+         tile += gridDim.x >> paired, backwards = !backwards) {
         const Corner corner = arguments.tiling.corner(tile);
 #pragma unroll 1
         for (std::uint32_t slab = 0; slab < arguments.slabs; ++slab, ring.advance()) {
-            const std::uint32_t k = slab * (kRowBytes / Elements<Tile::kType>::kBytes);
+            const std::uint32_t k = (backwards ? arguments.slabs - 1 - slab : slab) *
+                                    (kRowBytes / Elements<Tile::kType>::kBytes);
             const std::uint32_t half = rank * Tile::kColumns / 2;
             const Box a{k, corner.row + rank * Tile::kRows, corner.matrix};
             const Box b{k, corner.column + half, corner.matrix};

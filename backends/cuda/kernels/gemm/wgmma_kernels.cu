@@ -57,6 +57,8 @@ TileKernel tile_kernel() {
             Tile::kSharedBytes};
 }
 
+/// Wide tiles run fastest; the others let small products, and awkward counts of tiles, fill the
+/// card. Transposing gives each its mirror image.
 template <Type kType>
 std::vector<TileKernel> tile_kernels() {
     return {tile_kernel<kType, 2, 256, 4>(), tile_kernel<kType, 2, 192, 5>(),
