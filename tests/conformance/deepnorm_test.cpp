@@ -5,7 +5,7 @@ namespace {
 
 /// OpenCL compiles for each width, which takes a CPU's driver about a second.
 bool takes_many_widths(const DeviceInfo& device, Variant /*variant*/) {
-    return !device.emulated && (device.backend != "opencl" || device.alu != Alu::Cpu);
+    return device.backend != "opencl" || device.alu != Alu::Cpu;
 }
 
 TEST(DeepNorm, HuaweisSamplePasses) {
