@@ -49,11 +49,7 @@ int dispatch(const std::vector<std::string>& typed) {
                          command.name + "`; see `bench4xpu " + command.name + " --help`");
     }
     line.words = typed;
-    const int code = command.run(line);
-    if (output_was_lost()) {
-        throw OutputError("standard output could not be written");
-    }
-    return code;
+    return command.run(line);
 }
 
 }  // namespace
@@ -65,7 +61,11 @@ int main(int argc, char** argv) {
     std::signal(SIGPIPE, SIG_IGN);
     std::signal(SIGXFSZ, SIG_IGN);
     try {
-        return dispatch({argv + 1, argv + argc});
+        const int code = dispatch({argv + 1, argv + argc});
+        if (output_was_lost()) {
+            throw OutputError("standard output could not be written");
+        }
+        return code;
     } catch (const InputError& error) {
         complain(error.what());
         return kExitBadInput;
