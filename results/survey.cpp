@@ -45,21 +45,25 @@ struct Ceilings {
 
 void find_bound(const Sweep& sweep, const Point& peak, const Ceilings& ceilings,
                 Standing& standing) {
-    const auto consider = [&](Bound bound, double amount, double ceiling_per_s) {
-        const double share = ceiling_per_s > 0 ? amount / peak.time.median_s / ceiling_per_s : 0;
-        if (share > standing.share.value_or(0)) {
-            standing.bound = bound;
-            standing.share = share;
-        }
+    constexpr double kNearItsCeiling = 0.5;
+    const auto share_of = [&](double amount, double ceiling_per_s) {
+        return ceiling_per_s > 0 ? amount / peak.time.median_s / ceiling_per_s : 0;
     };
     if (sweep.workload == "transfer") {
         standing.bound = Bound::Link;
         return;
     }
-    consider(Bound::Launch, number_field(peak.details, "launches").value_or(1),
-             ceilings.launches_per_s);
-    consider(Bound::Memory, peak.bytes_moved, ceilings.bytes_per_s);
-    consider(Bound::Arithmetic, peak.operations, ceilings.operations_for(sweep));
+    const double memory = share_of(peak.bytes_moved, ceilings.bytes_per_s);
+    const double launch =
+        share_of(number_field(peak.details, "launches").value_or(1), ceilings.launches_per_s);
+    const double arithmetic = share_of(peak.operations, ceilings.operations_for(sweep));
+    if (std::max(memory, launch) >= std::max(kNearItsCeiling, arithmetic)) {
+        standing.bound = memory > launch ? Bound::Memory : Bound::Launch;
+        standing.share = std::max(memory, launch);
+    } else if (arithmetic >= kNearItsCeiling || (arithmetic > 0 && ceilings.bytes_per_s > 0)) {
+        standing.bound = Bound::Arithmetic;
+        standing.share = arithmetic;
+    }
 }
 
 /// The workload, with the parameters that tell it from the others of its name on its device.
@@ -102,17 +106,18 @@ std::string device_table(const Record& record, const std::vector<Standing>& all,
         }
         const auto power_w = number_field(point.details, "power_w");
         const auto per_joule = number_field(point.details, "work_per_joule");
-        table.add_row({label,
-                       sweep.job_meaning == "whole_device"
-                           ? ""
-                           : fmt::format("{} x {}", point.groups, point.threads),
-                       format_rate(point.rate(), sweep.rate_unit),
-                       standing.share ? format_percent(*standing.share) : "",
-                       standing.bound ? name_of(*standing.bound) : "",
-                       power_w ? fmt::format("{:.0f} W", *power_w) : "",
-                       per_joule ? format_rate(*per_joule,
-                                               sweep.rate_unit.substr(0, sweep.rate_unit.find('/')))
-                                 : ""});
+        table.add_row(
+            {label,
+             sweep.job_meaning == "whole_device"
+                 ? ""
+                 : fmt::format("{} x {}", point.groups, point.threads),
+             format_rate(point.rate(), sweep.rate_unit),
+             standing.share ? format_percent(*standing.share) : "",
+             standing.bound ? name_of(*standing.bound) : "",
+             power_w ? fmt::format("{:.0f} W", *power_w) : "",
+             per_joule ? format_rate(*per_joule,
+                                     sweep.rate_unit.substr(0, sweep.rate_unit.find('/')) + "/J")
+                       : ""});
         for (const std::string& warning : point.warnings) {
             warnings += wrap_text(fmt::format("{}: {}", label, warning), "  Warning: ");
         }
@@ -153,12 +158,11 @@ std::string survey_text(const Record& record) {
             text += device_table(record, all, sweep.device);
         }
     }
-    return text +
-           wrap_text(
-               "The ceilings are each device's own copy, fma and launch rates; a workload is "
-               "bound by the one that it comes closest to. Matrix units and caches can lift "
-               "a share past 100%. Random numbers and bit logic are not counted as "
-               "operations, so pi, splutter and metropolis show low shares.");
+    return text + wrap_text(
+                      "The ceilings are each device's own copy, fma and launch rates. A workload "
+                      "that reaches half of neither copy nor launch is bound by arithmetic. Only "
+                      "its defined operations count, not its random numbers or bit logic, so that "
+                      "share can be low; matrix units and caches can lift one past 100%.");
 }
 
 void write_survey(JsonWriter& json, const Record& record) {

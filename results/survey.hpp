@@ -21,7 +21,8 @@ constexpr Names<4> names(Bound /*unused*/) {
 struct Standing {
     std::size_t sweep = 0;
     std::optional<std::size_t> peak;  ///< none where no point is ok
-    /// The ceiling that the peak comes closest to: that of `copy`, `fma` or `launch`.
+    /// Memory or launch where the peak reaches half of `copy` or `launch`, and else arithmetic.
+    /// None where the record lacks the ceilings to tell.
     std::optional<Bound> bound;
     /// Above 1 where caches or matrix units lift a workload past that ceiling.
     std::optional<double> share;

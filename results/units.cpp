@@ -67,7 +67,8 @@ std::string format_seconds(double seconds) {
 std::string format_rate(double per_second, std::string_view unit) {
     constexpr std::array<std::string_view, 7> kPrefixes{"", "k", "M", "G", "T", "P", "E"};
     // Imported data can come with no unit, a prefix of its own, or another span of time.
-    const bool bare = !unit.ends_with("/s") || unit.find_first_of("/1kKMGTP") == 0;
+    const bool bare =
+        !(unit.ends_with("/s") || unit.ends_with("/J")) || unit.find_first_of("/1kKMGTP") == 0;
     if (bare) {
         return format_number(per_second) + (unit.empty() ? "" : " ") + std::string(unit);
     }

@@ -13,4 +13,5 @@ if grep -qsx ID=debian /etc/os-release; then
 fi
 build test "$@"
 cd "$source_dir"
+# The preset keeps idle OpenMP threads from spinning, which would starve the test beside them.
 ctest --preset test --parallel 2

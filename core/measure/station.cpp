@@ -249,7 +249,7 @@ void Station::check_point(Measurement& measurement) {
 
 void Station::sense_point(const Geometry& geometry, Point& point) {
     constexpr double kBurstSeconds = 0.01;
-    const bool is_peak = point.rate() > m_best_rate && 2 * point.jobs > geometry.filling_jobs();
+    const bool is_peak = point.rate() > m_best_rate && 4 * point.jobs >= geometry.filling_jobs();
     m_best_rate = std::max(m_best_rate, is_peak ? point.rate() : 0);
     const bool wanted =
         m_method.energy == Energy::All || (m_method.energy == Energy::Peak && is_peak);

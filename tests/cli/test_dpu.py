@@ -23,7 +23,7 @@ def as_cell(value):
     return "" if value is None else str(value)
 
 
-@pytest.mark.parametrize("row", expected_samples(), ids=lambda row: row["file"])
+@pytest.mark.parametrize("row", expected_samples())
 def test_real_tool_output(row):
     read = run_json("dpu", SAMPLES / row["file"])
     kernel = (read["kernels"] or [{}])[0]

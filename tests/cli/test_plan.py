@@ -39,7 +39,7 @@ def save_layer_times(name, times_by_jobs, **members):
     synthetic.save(Path(name), synthetic.record([sweep]))
 
 
-@pytest.mark.parametrize("row", published_runs(), ids=lambda row: "-".join(list(row.values())[:4]))
+@pytest.mark.parametrize("row", published_runs())
 def test_as_published_equals_the_original(row):
     kind = {"1": "int8", "2": "int16", "4": "fp32"}[row["data_type"]]
     count = ("--part " if row["mode"] == "sin" else "--accelerators ") + row["n"]

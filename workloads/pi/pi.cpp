@@ -25,7 +25,7 @@ std::uint64_t default_pi_samples(const Target& target) {
     }
     const std::uint64_t lanes = device.compute_units * device.lanes_per_unit;
     const std::uint64_t jobs =
-        std::min<std::uint64_t>(target.fewest_jobs, device.alu == Alu::Gpu ? 100 : lanes / 64);
+        std::min<std::uint64_t>(target.fewest_jobs, device.alu == Alu::Gpu ? 100 : lanes / 16);
     return jobs >= 100 ? 10'000'000'000 : jobs >= 10 ? 1'000'000'000 : 100'000'000;
 }
 
