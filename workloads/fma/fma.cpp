@@ -36,9 +36,9 @@ public:
     [[nodiscard]] KernelName kernel() const override { return {"fma", {name_of(m_type)}}; }
 
     [[nodiscard]] Recipe recipe(const Shape& shape) const override {
-        constexpr i32 kOdd = 3;
-        constexpr i32 kClosing = kOdd + 2 - kFmaSteps / 2;
-        const FmaParams params{rounds(shape), -1, kOdd, kOdd + 1, kClosing, kClosing - kFmaPeriod};
+        constexpr i32 kClosing = kFmaOdd + 2 - kFmaSteps / 2;
+        const FmaParams params{rounds(shape), -1,       kFmaOdd,
+                               kFmaOdd + 1,   kClosing, kClosing - kFmaPeriod};
         const auto jobs = static_cast<double>(shape.jobs());
         const double operations = 2 * jobs * static_cast<double>(params.rounds) * kFmasPerRound;
         return {.tensors = {{"sums", Type::Uint32, {shape.jobs()}, Role::Output}},

@@ -14,6 +14,7 @@ B4X_NAMESPACE_BEGIN
 enum {
     kFmaChains = 12,  ///< enough to hide any unit's latency, few enough for 16 registers
     kFmaSteps = 64,   ///< in a round
+    kFmaOdd = 3,      ///< `odd`, for a kernel that needs it at compile time; `even` is 1 more
     kFmaPeriod = 127  ///< rounds
 };
 

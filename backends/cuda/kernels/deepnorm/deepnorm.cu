@@ -183,26 +183,31 @@ __global__ __launch_bounds__(kGroupThreads, 1) void normalise_long_rows(
     }
 }
 
-template <class Element>
-Layout layout_for(const DeepNormParams& problem, u32 packs) {
-    constexpr u32 kPackSize = Pack<Element>::kSize;
-    // Smaller crews would queue up at the counter.
-    constexpr u32 kCrewThreads = 256;
-    const std::uint64_t loose = problem.width % kPackSize == 0
-                                    ? 1
-                                    : std::min<std::uint64_t>(problem.width, 2 * kPackSize - 2);
-    const std::uint64_t needed = std::max(ceil_div(problem.width / kPackSize, packs), loose);
+/// Threads for a row. A `ragged` one needs a thread for each element outside its packs.
+u32 team_for(u64 width, u32 pack_size, u32 packs, bool ragged) {
+    if (packs > 2) {
+        return kGroupThreads;  // only one row fits, and fewer loads for each thread finish sooner
+    }
+    const u64 loose = ragged ? std::min<u64>(width, 2 * pack_size - 2) : 1;
+    const u64 needed = std::max(ceil_div(width / pack_size, packs), loose);
+    return needed <= kWarpThreads ? std::bit_ceil(needed) : round_up(needed, kWarpThreads);
+}
 
-    Layout layout{problem};
-    layout.team = needed <= kWarpThreads ? std::bit_ceil(needed) : round_up(needed, kWarpThreads);
+template <class Element>
+Layout layout_for(const DeepNormParams& problem, u32 packs, bool ragged) {
+    constexpr u32 kCrewThreads = 256;  // smaller crews would queue up at the counter
+    Layout layout{problem, team_for(problem.width, Pack<Element>::kSize, packs, ragged)};
     layout.tile_rows = std::max(kCrewThreads / layout.team, 1U);
-    layout.crews = kGroupThreads / (layout.team * layout.tile_rows);
     layout.tiles = ceil_div(problem.rows.end - problem.rows.first, layout.tile_rows);
     layout.inverse_width = 1.0 / problem.width;
-    // DRAM does best with about 64 KB of loads in flight from each group, and worse with twice
-    // that. Prefetching makes up for less, and for the longer arithmetic of ragged 16-bit rows.
-    const u64 loaded_bytes = 2 * layout.crews * layout.tile_rows * problem.width * sizeof(Element);
-    layout.prefetch = loaded_bytes <= 56 * 1024 || (sizeof(Element) == 2 && loose > 1);
+
+    // DRAM does best when a group prefetches some 32 KB, and loses up to 3% with more in flight, so
+    // spare crews stay idle. Ragged rows take longer to work through, and need more.
+    const u64 wanted_bytes = (32 + (ragged ? 64 / sizeof(Element) : 0)) * 1024;
+    const u64 tile_bytes = 2 * layout.tile_rows * problem.width * sizeof(Element);
+    layout.crews = std::min<u64>(ceil_div(wanted_bytes, tile_bytes),
+                                 kGroupThreads / (layout.team * layout.tile_rows));
+    layout.prefetch = sizeof(Element) == 2 || tile_bytes <= 56 * 1024;
     return layout;
 }
 
@@ -213,7 +218,7 @@ Task tiles_task(Device& device, const Launch& launch, Buffers buffers) {
     return ticket_task(
         device,
         ragged ? normalise_tiles<Element, Packs, true> : normalise_tiles<Element, Packs, false>,
-        layout_for<Element>(problem, Packs), launch, buffers);
+        layout_for<Element>(problem, Packs, ragged), launch, buffers);
 }
 
 template <class Element>

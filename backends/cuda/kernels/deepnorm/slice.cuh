@@ -24,7 +24,7 @@ struct alignas(16) Pack {
     __device__ void store(Element* to) const {
         uint4 bits;
         memcpy(&bits, this, sizeof bits);
-        *reinterpret_cast<uint4*>(to) = bits;
+        __stcs(reinterpret_cast<uint4*>(to), bits);
     }
 };
 
@@ -96,7 +96,8 @@ public:
         }
     }
 
-    __device__ void store(Element* y, float scale, const Element* gamma, const Element* beta) const {
+    __device__ void store(Element* y, float scale, const Element* gamma,
+                          const Element* beta) const {
         const auto output = [scale](float value, float gain, float bias) {
             return static_cast<Element>(fmaf(value * scale, gain, bias));
         };
@@ -108,8 +109,8 @@ public:
                 Pack<Element> outputs;
 #pragma unroll
                 for (u32 index = 0; index < kPackSize; ++index) {
-                    outputs.elements[index] =
-                        output(m_values[pack][index], gains.elements[index], biases.elements[index]);
+                    outputs.elements[index] = output(m_values[pack][index], gains.elements[index],
+                                                     biases.elements[index]);
                 }
                 outputs.store(y + column(pack));
             }
@@ -120,7 +121,9 @@ public:
     }
 
 private:
-    __device__ u32 column(u32 pack) const { return m_first + pack * m_step; }
+    __device__ u32 column(u32 pack) const {
+        return m_first + pack * m_step;
+    }
 
     template <class Add>
     __device__ float fold(Add add) const {

@@ -49,12 +49,13 @@ struct Bf16Blocks {
 
     template <bool Streaming>
     static void store(u16* to, const Block& block) {
-        const auto to_nearest_even = [](Floats values) {
-            const auto bits = std::bit_cast<Vector<u32>>(values);
-            return bits + 0x7FFFU + (bits >> 16U & 1U);
+        // Ties go away from zero, which is as near as to even and takes a quarter of the
+        // operations.
+        const auto to_nearest = [](Floats values) {
+            return std::bit_cast<Vector<u32>>(values) + 0x8000U;
         };
-        store_lanes<Streaming>(
-            to, to_nearest_even(block[0]) >> 16U | (to_nearest_even(block[1]) & 0xFFFF0000U));
+        store_lanes<Streaming>(to,
+                               to_nearest(block[0]) >> 16U | (to_nearest(block[1]) & 0xFFFF0000U));
     }
 };
 
@@ -62,14 +63,24 @@ struct Fp16Blocks {
     using Element = u16;
 
 #if defined(__F16C__)
-    static float widen(u16 element) { return _cvtsh_ss(element); }
-    static u16 narrow(float value) { return _cvtss_sh(value, _MM_FROUND_TO_NEAREST_INT); }
+    static float widen(u16 element) {
+        return _cvtsh_ss(element);
+    }
+    static u16 narrow(float value) {
+        return _cvtss_sh(value, _MM_FROUND_TO_NEAREST_INT);
+    }
 #else
-    static float widen(u16 element) { return fp16_to_float(element); }
-    static u16 narrow(float value) { return float_to_fp16(value); }
+    static float widen(u16 element) {
+        return fp16_to_float(element);
+    }
+    static u16 narrow(float value) {
+        return float_to_fp16(value);
+    }
 #endif
 
-    static Block load(const u16* from) { return {load_half(from), load_half(from + kLanes<float>)}; }
+    static Block load(const u16* from) {
+        return {load_half(from), load_half(from + kLanes<float>)};
+    }
 
     template <bool Streaming>
     static void store(u16* to, const Block& block) {
@@ -112,7 +123,8 @@ float lane_sum(Vector<float, Lanes> values) {
     } else {
         using Half = Vector<float, Lanes / 2>;
         const auto* bytes = reinterpret_cast<const std::byte*>(&values);
-        return lane_sum<Lanes / 2>(load_lanes<Half>(bytes) + load_lanes<Half>(bytes + sizeof(Half)));
+        return lane_sum<Lanes / 2>(load_lanes<Half>(bytes) +
+                                   load_lanes<Half>(bytes + sizeof(Half)));
     }
 }
 

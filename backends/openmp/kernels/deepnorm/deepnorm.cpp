@@ -41,7 +41,7 @@ public:
           m_first_x(Format::widen(*m_x)),
           m_first_gx(Format::widen(*m_gx)) {}
 
-    [[nodiscard]] float origin() const { return std::fma(m_alpha, m_first_x, m_first_gx); }
+    [[nodiscard]] float origin() const { return m_alpha * m_first_x + m_first_gx; }
 
     /// Of the values less `centre`. Runs are summed in fp32 and their totals in fp64.
     [[nodiscard]] Moments moments(float centre, double inverse_width) const {
@@ -102,6 +102,11 @@ public:
 private:
     template <class Value>
     [[nodiscard]] Value deviation(Value x, Value gx, float centre) const {
+        if constexpr (sizeof(Element) == 2) {
+            // Such inputs leave fp32 digits to spare, and here each operation saved is bandwidth
+            // won.
+            return m_alpha * x + gx - (origin() + centre);
+        }
         return m_alpha * (x - m_first_x) + (gx - m_first_gx) - centre;
     }
 
@@ -147,7 +152,7 @@ template <class Format, bool Streaming>
             moments = row.moments(centre, inverse_width);
         }
         const float mean = centre + moments.mean;
-        const float variance = moments.mean_square - moments.mean * moments.mean;
+        const float variance = std::max(moments.mean_square - moments.mean * moments.mean, 0.0F);
         row.template write<Streaming>(mean, 1 / std::sqrt(variance + params.epsilon));
         operands.means[index] = row.origin() + mean;
         operands.variances[index] = variance;
