@@ -134,7 +134,7 @@ std::string plan_verdict(const MeasuredPlan& plan) {
                        streams_win
                            ? "plain streams"
                            : (plan.split ? "the whole device run serially" : alone + " alone"),
-                       gain > 1 && !plan.pays() ? ", which is within the noise" : "");
+                       gain > 1 && !plan.pays() ? ", too close to call" : "");
 }
 
 std::vector<std::string> plan_notes(const MeasuredPlan& plan) {
