@@ -18,6 +18,7 @@ add_subdirectory(fit)
 add_subdirectory(results)
 add_subdirectory(plan)
 add_subdirectory(tools)
+include(Install)
 
 include(CTest)
 if(BUILD_TESTING)

@@ -29,7 +29,7 @@ std::string options_and_examples(const Command& command) {
 
 }  // namespace
 
-std::string flag_synopsis(const Flag& flag) {
+std::vector<std::string> flag_spellings(const Flag& flag) {
     std::vector<std::string> spellings;
     for (const std::string& name : split_list(flag.names)) {
         // `x,x` declares both -x and --x.
@@ -37,7 +37,11 @@ std::string flag_synopsis(const Flag& flag) {
         spellings.insert(letter ? spellings.begin() : spellings.end(),
                          (letter ? "-" : "--") + name);
     }
-    return join(spellings) + (flag.value.empty() ? "" : ' ' + flag.value) +
+    return spellings;
+}
+
+std::string flag_synopsis(const Flag& flag) {
+    return join(flag_spellings(flag)) + (flag.value.empty() ? "" : ' ' + flag.value) +
            (flag.is_list ? ",..." : "");
 }
 
@@ -49,9 +53,8 @@ std::string command_help(const Command& command) {
 
 std::string program_help(const std::vector<Command>& commands) {
     std::string text =
-        "Usage: bench4xpu [COMMAND] [OPTIONS]\n\n"
-        "Measures how a CPU, GPU or NPU scales, checks every result, and fits the scaling laws.\n\n"
-        "Commands (`bench4xpu COMMAND --help` says more; `bench4xpu --version` gives the "
+        "Usage: bench4xpu [COMMAND] [OPTIONS]\n\n" + std::string(kProgramSummary) +
+        "\n\nCommands (`bench4xpu COMMAND --help` says more; `bench4xpu --version` gives the "
         "version):\n";
     for (const Command& command : commands) {
         text += help_entry(command.name + ' ' + command.operands, command.summary);

@@ -7,6 +7,12 @@
 
 namespace bench4xpu {
 
+inline constexpr std::string_view kProgramSummary =
+    "Measures how a CPU, GPU or NPU scales, checks every result, and fits the scaling laws.";
+
+/// With their dashes, the letter first.
+std::vector<std::string> flag_spellings(const Flag& flag);
+
 /// `-v, --type, --valuetype TYPE`.
 std::string flag_synopsis(const Flag& flag);
 

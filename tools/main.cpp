@@ -7,6 +7,7 @@
 #include "tools/command_line.hpp"
 #include "tools/console.hpp"
 #include "tools/help.hpp"
+#include "tools/manual.hpp"
 #include "tools/version.hpp"
 
 namespace bench4xpu {
@@ -32,6 +33,10 @@ int dispatch(const std::vector<std::string>& typed) {
         return kExitDone;
     }
     const std::vector<Command> all = commands();
+    if (!words.empty() && (words.front() == "--manual" || words.front() == "--completion")) {
+        print(words.front() == "--manual" ? manual_page(all) : bash_completion(all));
+        return kExitDone;
+    }
     const auto name =
         std::ranges::find_if(words, [](const auto& word) { return word != "--json"; });
     const bool named = name != words.end() && !name->starts_with('-');

@@ -6,7 +6,7 @@ source "$(dirname "$(readlink -f "$0")")/prepare.sh"
 install_missing "${build_packages[@]}" \
     libgmock-dev libgtest-dev librapidcheck-dev \
     python3-numpy python3-pytest python3-scipy \
-    clang-tools libbenchmark-tools libopenmpi-dev openmpi-bin
+    clang-tools dpkg-dev groff-base libbenchmark-tools libopenmpi-dev openmpi-bin
 # Ubuntu has Chromium only as a snap. Without it, the tests that lay out a report are skipped.
 if grep -qsx ID=debian /etc/os-release; then
     install_missing chromium fonts-dejavu-core
