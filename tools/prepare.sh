@@ -44,7 +44,7 @@ build() (
     cd "$source_dir"
     # A build folder that was made by hand keeps its generator.
     local generator=()
-    if [[ $1 != sanitize && -f build/Makefile ]]; then
+    if [[ $1 =~ ^(release|test)$ && -f build/Makefile ]]; then
         generator=(-G "Unix Makefiles")
     fi
     cmake --preset "$1" "${generator[@]}" --log-level=WARNING "${@:2}" >/dev/null
