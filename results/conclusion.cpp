@@ -17,16 +17,16 @@ std::string peak_sentence(const Sweep& sweep, const Analysis& analysis, const Sc
     std::string text = fmt::format(
         "{}: {}", sweep.device.emulated ? "Emulated peak rate, not a device's" : "Peak rate",
         format_rate(peak.rate, sweep.rate_unit));
-    if (sweep.job_meaning == "whole_device") {
+    if (sweep.job_meaning == "whole_device" && sweep.axis != "ranks") {
         return text + " on the whole device.";
     }
-    text += " at " + jobs_phrase(peak.jobs);
+    text += " at " + axis_phrase(sweep, peak.jobs);
     if (point.threads > 1 && sweep.job_meaning == "thread") {
         text += fmt::format(" ({} x {})", point.groups, point.threads);
     }
     if (shows_scaling(sweep, analysis) && peak.index != analysis.curve.front().index) {
         text += fmt::format(", {} times the rate of {}", format_number(peak.speedup, 3),
-                            jobs_phrase(analysis.curve.front().jobs));
+                            axis_phrase(sweep, analysis.curve.front().jobs));
     }
     return text + '.';
 }
@@ -37,18 +37,18 @@ std::string saturation_sentence(const Sweep& sweep, const Analysis& analysis, do
     if (!analysis.saturation_jobs) {
         return fmt::format(
             "Scaling has not stopped by the sweep's end, {}, where efficiency is {}.",
-            jobs_phrase(last.jobs), format_percent(last.efficiency));
+            axis_phrase(sweep, last.jobs), format_percent(last.efficiency));
     }
     const double jobs = *analysis.saturation_jobs;
     const auto knee = std::ranges::find(analysis.curve, jobs, &ScalingPoint::jobs);
-    std::string text = fmt::format("Scaling saturates at {}", jobs_phrase(jobs));
+    std::string text = fmt::format("Scaling saturates at {}", axis_phrase(sweep, jobs));
     if (width > 0) {
         text += jobs == width ? ", the device's width"
                               : fmt::format(" (the device's width is {})", format_jobs(width));
     }
     const double gain = peak_rate / knee->rate - 1;
-    text += gain < 0.001 ? ": more jobs add nothing"
-                         : fmt::format(": more jobs add at most {}", format_percent(gain));
+    text += ": more " + axis_noun(sweep);
+    text += gain < 0.001 ? " add nothing" : fmt::format(" add at most {}", format_percent(gain));
     if (last.rate < kFallenRate * peak_rate) {
         text += fmt::format(", and at {} the rate is down to {} of the peak",
                             format_jobs(last.jobs), format_percent(last.rate / peak_rate));
@@ -62,7 +62,7 @@ std::string serial_sentence(const Sweep& sweep, const std::optional<fit::Fit>& u
                    ? fmt::format(
                          "Serial fraction: unknown, since it takes two points within the "
                          "device's width of {}.",
-                         jobs_phrase(static_cast<double>(sweep.width)))
+                         axis_phrase(sweep, static_cast<double>(sweep.width)))
                    : "Serial fraction: unknown, since it takes two points before saturation.";
     }
     const fit::Coefficient& serial = *unsaturated->find("serial_fraction");
@@ -73,12 +73,29 @@ std::string serial_sentence(const Sweep& sweep, const std::optional<fit::Fit>& u
     std::string text = fmt::format(
         "Serial fraction: {} ({}), by {} law on {} to {}.", format_percent(serial.value), interval,
         unsaturated->curve.weak ? "Gustafson's" : "Amdahl's", format_jobs(unsaturated->jobs.low),
-        jobs_phrase(unsaturated->jobs.high));
+        axis_phrase(sweep, unsaturated->jobs.high));
     if (unsaturated->relative_error > kPoorFitError) {
         text += fmt::format(" That law misses those times by {}, so the figure is rough.",
                             format_percent(unsaturated->relative_error));
     }
     return text;
+}
+
+void add_communication_sentence(const Sweep& sweep, const Analysis& analysis,
+                                std::vector<std::string>& sentences) {
+    const ScalingPoint& last = analysis.curve.back();
+    const auto reduction_s = number_field(sweep.points[last.index].details, "reduction_s");
+    if (sweep.axis != "ranks" || !reduction_s) {
+        return;
+    }
+    std::string text = fmt::format("Communication: the reduction takes {} at {}",
+                                   format_seconds(*reduction_s), axis_phrase(sweep, last.jobs));
+    if (const auto mylq = std::ranges::find(analysis.fits, fit::Model::Mylq, &fit::Fit::model);
+        mylq != analysis.fits.end()) {
+        text += fmt::format("; Mylq's linear term, which also takes up contention, is {} a rank",
+                            format_seconds(mylq->find("c_s")->value));
+    }
+    sentences.push_back(text + '.');
 }
 
 void note_missing_laws(const Sweep& sweep, const Analysis& analysis,
@@ -100,7 +117,7 @@ void note_missing_laws(const Sweep& sweep, const Analysis& analysis,
     }
 }
 
-void note_bounds(const Analysis& analysis, std::vector<std::string>& notes) {
+void note_bounds(const Sweep& sweep, const Analysis& analysis, std::vector<std::string>& notes) {
     std::vector<std::string> held;
     for (const fit::Fit& fitted : analysis.fits) {
         std::vector<std::string> coefficients;
@@ -109,7 +126,7 @@ void note_bounds(const Analysis& analysis, std::vector<std::string>& notes) {
                 notes.push_back(
                     fmt::format("The width of waves is a lower bound: the points show "
                                 "no second wave up to {}.",
-                                jobs_phrase(fitted.jobs.high)));
+                                axis_phrase(sweep, fitted.jobs.high)));
             } else if (coefficient.at_bound) {
                 coefficients.push_back(fmt::format("{} = {}", coefficient.name, coefficient.value));
             }
@@ -126,8 +143,13 @@ void note_bounds(const Analysis& analysis, std::vector<std::string>& notes) {
 
 }  // namespace
 
-std::string jobs_phrase(double jobs) {
-    return format_jobs(jobs) + (jobs == 1 ? " job" : " jobs");
+std::string axis_noun(const Sweep& sweep) {
+    return sweep.axis == "ranks" ? "ranks" : "jobs";
+}
+
+std::string axis_phrase(const Sweep& sweep, double count) {
+    const std::string phrase = format_jobs(count) + ' ' + axis_noun(sweep);
+    return count == 1 ? phrase.substr(0, phrase.size() - 1) : phrase;
 }
 
 std::vector<std::string> conclusion_sentences(const Sweep& sweep, const Analysis& analysis,
@@ -139,6 +161,7 @@ std::vector<std::string> conclusion_sentences(const Sweep& sweep, const Analysis
     if (shows_scaling(sweep, analysis)) {
         sentences.push_back(saturation_sentence(sweep, analysis, analysis.peak->rate));
         sentences.push_back(serial_sentence(sweep, unsaturated));
+        add_communication_sentence(sweep, analysis, sentences);
     }
     return sentences;
 }
@@ -163,7 +186,7 @@ std::vector<std::string> fit_notes(const Sweep& sweep, const Analysis& analysis)
                         "times by {} (root mean square).",
                         name_of(best->model()), format_percent(best->relative_error)));
     }
-    note_bounds(analysis, notes);
+    note_bounds(sweep, analysis, notes);
     return notes;
 }
 

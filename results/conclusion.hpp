@@ -9,8 +9,11 @@
 
 namespace bench4xpu {
 
-/// `1 job`, `1,024 jobs`.
-std::string jobs_phrase(double jobs);
+/// What the sweep varies: `jobs` or `ranks`.
+std::string axis_noun(const Sweep& sweep);
+
+/// `1 job`, `1,024 jobs`, `16 ranks`.
+std::string axis_phrase(const Sweep& sweep, double count);
 
 /// The peak, where scaling stops, and the serial fraction, which comes from `unsaturated`.
 std::vector<std::string> conclusion_sentences(const Sweep& sweep, const Analysis& analysis,

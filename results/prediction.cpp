@@ -25,7 +25,7 @@ std::string prediction_text(const Sweep& sweep, const Analysis& analysis,
     if (law == nullptr) {
         return "No prediction: no law was fitted.\n";
     }
-    TextTable table({{"jobs", Align::Right},
+    TextTable table({{axis_noun(sweep), Align::Right},
                      {"time", Align::Right},
                      {"95% interval"},
                      {"rate", Align::Right},
@@ -54,13 +54,13 @@ std::string prediction_text(const Sweep& sweep, const Analysis& analysis,
         text +=
             wrap_text(fmt::format("The data covers {} to {}. An extrapolation holds only if the "
                                   "law does: it cannot foresee a limit that the data never met.",
-                                  format_jobs(law->jobs.low), jobs_phrase(law->jobs.high)),
+                                  format_jobs(law->jobs.low), axis_phrase(sweep, law->jobs.high)),
                       "  ");
     }
     const auto width = static_cast<double>(sweep.width);
     if (width >= law->jobs.high && std::ranges::any_of(jobs, [&](double n) { return n > width; })) {
         text += wrap_text(fmt::format("The device's width is such a limit: expect no gain past {}.",
-                                      jobs_phrase(width)),
+                                      axis_phrase(sweep, width)),
                           "  ");
     }
     return text;

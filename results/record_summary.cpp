@@ -5,6 +5,7 @@
 #include <map>
 #include <set>
 
+#include "results/conclusion.hpp"
 #include "results/sweep_text.hpp"
 #include "results/text_table.hpp"
 #include "results/units.hpp"
@@ -28,6 +29,7 @@ std::vector<Facet> facets_of(const Sweep& sweep) {
             {"parameter " + field.name, word ? format_value(field.value) : format_fields({field})});
     }
     facets.push_back({"device", sweep.device.id});
+    facets.push_back({"origin", sweep.origin ? sweep.origin->text() : ""});
     return facets;
 }
 
@@ -112,7 +114,7 @@ std::string record_summary(const Record& record) {
     const std::vector<std::string> labels = sweep_labels(record);
     TextTable table({{"peak rate", Align::Right},
                      {"median", Align::Right},
-                     {"jobs", Align::Right},
+                     {axis_noun(record.sweeps.front()), Align::Right},
                      {"failed or wrong", Align::Right},
                      {"sweep"}});
     for (std::size_t i = 0; i < labels.size(); ++i) {
@@ -125,7 +127,8 @@ std::string record_summary(const Record& record) {
             const Point& point = sweep.points[*peak];
             table.add_row(
                 {format_rate(point.rate(), sweep.rate_unit), format_seconds(point.time.median_s),
-                 sweep.job_meaning == "whole_device" ? "all" : format_jobs(axis_value(point)),
+                 sweep.job_meaning == "whole_device" ? "all"
+                                                     : format_jobs(axis_value(sweep, point)),
                  failures, labels[i]});
         } else {
             table.add_row({"none", "", "", failures, labels[i]});

@@ -2,6 +2,7 @@
 #include <vector>
 
 #include "results/analysis.hpp"
+#include "results/fleet/spread.hpp"
 #include "results/record_json.hpp"
 #include "results/record_keys.hpp"
 
@@ -140,6 +141,9 @@ void write_record_members(JsonWriter& json, const Record& record,
         .member("version", kRecordVersion)
         .member("complete", record.complete)
         .member("environment", record.environment);
+    if (const std::vector<Spread> spreads = fleet_spreads(record); !spreads.empty()) {
+        write_spreads(json.key("fleet"), spreads);
+    }
     json.key("sweeps").begin_array();
     const Analysis none;
     for (std::size_t index = 0; index < record.sweeps.size(); ++index) {

@@ -133,17 +133,20 @@ std::string device_table(const Record& record, const std::vector<Standing>& all,
 std::vector<Standing> standings(const Record& record) {
     std::vector<Standing> all;
     std::map<std::string, Ceilings> ceilings;
+    const auto owner = [](const Sweep& sweep) {
+        return sweep.device.id + (sweep.origin ? sweep.origin->text() : "");
+    };
     for (const Sweep& sweep : record.sweeps) {
         const auto peak = peak_point(sweep);
         all.push_back({all.size(), peak});
         if (peak) {
-            ceilings[sweep.device.id].include(sweep, sweep.points[*peak].rate());
+            ceilings[owner(sweep)].include(sweep, sweep.points[*peak].rate());
         }
     }
     for (Standing& standing : all) {
         const Sweep& sweep = record.sweeps[standing.sweep];
         if (standing.peak) {
-            find_bound(sweep, sweep.points[*standing.peak], ceilings[sweep.device.id], standing);
+            find_bound(sweep, sweep.points[*standing.peak], ceilings[owner(sweep)], standing);
         }
     }
     return all;

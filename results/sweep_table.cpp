@@ -37,7 +37,7 @@ std::vector<std::size_t> rows_to_show(const Sweep& sweep, const Analysis& analys
 }
 
 std::string points_table(const Sweep& sweep, const Analysis& analysis) {
-    TextTable table({{"jobs", Align::Right},
+    TextTable table({{axis_noun(sweep), Align::Right},
                      {"shape", Align::Right},
                      {"median", Align::Right},
                      {"95% CI", Align::Right},
@@ -50,8 +50,9 @@ std::string points_table(const Sweep& sweep, const Analysis& analysis) {
     const std::vector<std::size_t> rows = rows_to_show(sweep, analysis);
     for (const std::size_t index : rows) {
         const Point& point = sweep.points[index];
-        const bool whole = axis_value(point) == static_cast<double>(point.jobs);
-        const std::string jobs = whole ? format_count(point.jobs) : format_jobs(axis_value(point));
+        const bool whole = axis_value(sweep, point) == static_cast<double>(point.jobs);
+        const std::string jobs =
+            whole ? format_count(point.jobs) : format_jobs(axis_value(sweep, point));
         const std::string shape =
             has_shapes ? fmt::format("{} x {}", point.groups, point.threads) : "";
         if (!point.ok()) {
@@ -75,7 +76,7 @@ std::string points_table(const Sweep& sweep, const Analysis& analysis) {
     }
     if (scales) {
         text += fmt::format("  Speed-up and efficiency are against {}.\n",
-                            jobs_phrase(analysis.curve.front().jobs));
+                            axis_phrase(sweep, analysis.curve.front().jobs));
     }
     return text;
 }
@@ -109,6 +110,12 @@ std::string peak_details(const Sweep& sweep, const Point& peak) {
     if (!peak.outputs.empty()) {
         text += wrap_text(format_fields(peak.outputs), "  Outputs at the peak: ");
     }
+    if (const auto reduction_s = number_field(peak.details, "reduction_s")) {
+        text += fmt::format(
+            "  At the peak, the slowest rank computes for {} and the reduction takes {}.\n",
+            format_seconds(number_field(peak.details, "compute_s").value_or(0)),
+            format_seconds(*reduction_s));
+    }
     if (peak.batch > 1) {
         text += fmt::format("  A sample at the peak is the mean of {} runs.\n",
                             format_count(peak.batch));
@@ -126,7 +133,7 @@ std::string warning_lines(const Sweep& sweep) {
             if (jobs.empty()) {
                 order.emplace_back(warning);
             }
-            jobs.push_back(fmt::format("{}", axis_value(point)));
+            jobs.push_back(fmt::format("{}", axis_value(sweep, point)));
         }
     }
     std::string text;

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "fit/legacy.hpp"
+#include "results/conclusion.hpp"
 #include "results/text_table.hpp"
 #include "results/units.hpp"
 
@@ -16,7 +17,7 @@ std::string_view job_meaning_sentence(const Sweep& sweep) {
     if (sweep.job_meaning == "compute_unit") {
         return "A job is one compute unit lent to the library: --para has no effect.";
     }
-    if (sweep.job_meaning == "whole_device") {
+    if (sweep.job_meaning == "whole_device" && sweep.axis != "ranks") {
         return "This work cannot be confined to part of the device, so there is one point.";
     }
     return "";
@@ -64,6 +65,7 @@ std::string sweep_heading(const Sweep& sweep) {
     if (!sweep.device.name.empty() && !sweep.device.id.empty()) {
         title += fmt::format(" ({}, {})", sweep.device.id, name_of(sweep.device.alu));
     }
+    title += sweep.origin ? ", " + sweep.origin->text() : "";
     std::string text = wrap_text(title + (sweep.device.emulated ? " [emulated]" : ""));
 
     std::vector<std::string> facts;
@@ -121,9 +123,8 @@ std::string law_text(const fit::Fit& fit) {
 std::string sweep_conclusions(const Sweep& sweep, const Analysis& analysis) {
     std::string text;
     if (analysis.best) {
-        text +=
-            fmt::format("Scaling laws for N jobs{} (error: root mean square of relative time)\n",
-                        sweep.device.emulated ? ", emulated" : "");
+        text += fmt::format("Scaling laws for N {}{} (error: root mean square of relative time)\n",
+                            axis_noun(sweep), sweep.device.emulated ? ", emulated" : "");
         text += laws_table(analysis);
     }
     for (const std::string& note : analysis.notes) {

@@ -8,7 +8,7 @@ build_packages=(
     g++ cmake ninja-build pkg-config
     libbenchmark-dev libboost-program-options-dev libeigen3-dev libfmt-dev libhwloc-dev libzip-dev
     nlohmann-json3-dev ocl-icd-opencl-dev opencl-clhpp-headers pocl-opencl-icd
-    libopenblas-dev libclblast-dev
+    libopenblas-dev libclblast-dev libopenmpi-dev openmpi-bin
 )
 
 # install_missing PACKAGE...

@@ -5,6 +5,7 @@
 #include "results/record_json.hpp"
 #include "results/sweep_text.hpp"
 #include "tools/console.hpp"
+#include "tools/mpi/options.hpp"
 #include "tools/run/agenda.hpp"
 #include "tools/run/request.hpp"
 #include "workloads/registry.hpp"
@@ -53,6 +54,7 @@ Command run_command() {
                                    device_flags(),
                                    shape_flags(),
                                    method_flags(),
+                                   mpi::split_and_fleet_flags(),
                                    workload_flags(),
                                    destination_flags(),
                                    {{"f", "", "also print the fits as Bench4GPU did"},

@@ -4,6 +4,7 @@
 #include "results/analysis.hpp"
 #include "results/record_json.hpp"
 #include "results/survey.hpp"
+#include "tools/mpi/options.hpp"
 #include "tools/run/agenda.hpp"
 #include "tools/run/request.hpp"
 #include "workloads/registry.hpp"
@@ -74,6 +75,7 @@ Command survey_command() {
         .flags = concatenated({{{"workload,w", "NAME", "only these workloads", true}},
                                device_flags(),
                                method_flags(),
+                               mpi::fleet_flags(),
                                destination_flags()}),
         .examples = {"survey", "survey --alu GPU --out node7 --format json,html"},
         .run = survey};

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <utility>
 
 #include "core/random.hpp"
 #include "core/text/parse.hpp"
@@ -45,6 +46,21 @@ Range process_share(std::uint64_t count, const Shape& shape) {
                                           shape.total_jobs());
     };
     return {before(shape.first_job), before(shape.first_job + shape.jobs())};
+}
+
+Tensor own_rows(Tensor whole, std::size_t row_axes, const Shape& shape) {
+    if (shape.total_jobs() == shape.jobs()) {
+        return whole;
+    }
+    std::uint64_t rows = 1;
+    for (std::size_t axis = 0; axis < row_axes; ++axis) {
+        rows = checked_product(rows, std::exchange(whole.extents[axis], 1), "--size");
+    }
+    const Range own = process_share(rows, shape);
+    whole.extents[row_axes - 1] = std::max<std::uint64_t>(own.end - own.first, 1);
+    whole.rows_before = own.first;
+    whole.rows_after = rows - own.end;
+    return whole;
 }
 
 std::uint64_t scaled_count(std::uint64_t count, Scaling scaling, const Shape& shape,

@@ -27,6 +27,9 @@ std::uint64_t count_or(const Arguments& arguments, const std::string& option,
 /// The part of `count` items that falls to this shape's jobs; other processes have the rest.
 Range process_share(std::uint64_t count, const Shape& shape);
 
+/// The same share of a tensor whose first `row_axes` axes count its rows. An empty one keeps a row.
+Tensor own_rows(Tensor whole, std::size_t row_axes, const Shape& shape);
+
 /// Under weak scaling `count` is each job's; under strong scaling it is all there is.
 std::uint64_t scaled_count(std::uint64_t count, Scaling scaling, const Shape& shape,
                            std::string_view what);

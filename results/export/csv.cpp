@@ -33,7 +33,8 @@ std::string csv_cell(const FieldValue& value) {
 /// The columns for fields whose names differ from row to row, in order of first appearance.
 class FieldColumns {
 public:
-    FieldColumns(std::string_view prefix, bool with_lists) : m_prefix(prefix), m_with_lists(with_lists) {}
+    FieldColumns(std::string_view prefix, bool with_lists)
+        : m_prefix(prefix), m_with_lists(with_lists) {}
 
     void collect(const Fields& fields) {
         constexpr std::size_t kMostColumns = 256;
@@ -116,10 +117,14 @@ std::string record_to_csv(const Record& record) {
         }
     }
     const std::string host = exact_text(record.environment, "host");
+    const bool is_fleet = !record.sweeps.empty() && record.sweeps.front().origin;
     const auto row_of = [&](std::size_t index, const Sweep& sweep, const Point& point,
                             const ScalingPoint& scaled) {
         Fields row = fixed_columns(index, sweep, point, scaled);
-        row.push_back({"host", host});
+        if (is_fleet) {
+            row.push_back({"rank", sweep.origin ? FieldValue(sweep.origin->rank) : FieldValue()});
+        }
+        row.push_back({"host", sweep.origin ? sweep.origin->host : host});
         parameters.add_to(row, sweep.parameters);
         outputs.add_to(row, point.outputs);
         details.add_to(row, point.details);

@@ -18,6 +18,9 @@ std::string gbench_family(const Sweep& sweep) {
     if (sweep.device.emulated) {
         name += "/emulated";
     }
+    if (sweep.origin) {
+        name += fmt::format("/rank:{}", sweep.origin->rank);
+    }
     for (const Field& parameter : sweep.parameters) {
         name += fmt::format("/{}:{}", parameter.name, exact_text(parameter.value));
     }

@@ -140,7 +140,8 @@ std::vector<OutputFile> legacy_files(const Record& record, const std::filesystem
             continue;
         }
         // The original's names know nothing of variants or modes, so two sweeps can share one.
-        std::string name = legacy_name(sweep, exact_text(record.environment, "host"));
+        std::string name = legacy_name(
+            sweep, sweep.origin ? sweep.origin->host : exact_text(record.environment, "host"));
         while (!taken.insert(name).second) {
             name += fmt::format("-sweep{}", index);
         }

@@ -35,10 +35,10 @@ std::map<std::string_view, std::vector<double>> messages_of(const Sweep& sweep,
     for (const Point& point : sweep.points) {
         if (kind == "warning") {
             for (const std::string& warning : point.warnings) {
-                messages[warning].push_back(axis_value(point));
+                messages[warning].push_back(axis_value(sweep, point));
             }
         } else if (kind == name_of(point.status)) {
-            messages[point.reason].push_back(axis_value(point));
+            messages[point.reason].push_back(axis_value(sweep, point));
         }
     }
     return messages;

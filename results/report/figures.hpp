@@ -28,6 +28,9 @@ std::vector<FigureSet> ising_figures(const Group& group, Size size);
 /// One for each device that has a `copy` or an `fma` sweep to give it a ceiling.
 std::vector<FigureSet> rooflines(std::span<const Group> groups, Size size);
 
+/// Each rank's peak against the median of those like it.
+FigureSet fleet_figures(const Record& record, Size size);
+
 /// `pi on NVIDIA H100`, or the title alone if the entries ran on several devices.
 std::string subject_of(const Group& group);
 

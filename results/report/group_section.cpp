@@ -15,6 +15,10 @@ constexpr std::size_t kMostTableRows = 200;
 
 using TableRows = std::vector<std::vector<std::string>>;
 
+std::string_view axis_title(const Sweep& sweep) {
+    return sweep.axis == "ranks" ? ">Ranks" : ">Jobs";
+}
+
 std::string rows_left_out(std::size_t shown, std::size_t all, std::string_view noun) {
     return shown == all ? ""
                         : element("p",
@@ -69,8 +73,8 @@ std::string peaks_table(const Group& group) {
     for (const Entry* entry : listed) {
         rows.push_back(peak_row(*entry, few && entry->scales(), highest_rate, names_device));
     }
-    return table({"Sweep", ">Peak rate", "", ">Time", ">Jobs", ">Saturates at", ">Serial",
-                  ">Best law", "Device"},
+    return table({"Sweep", ">Peak rate", "", ">Time", axis_title(group.first()), ">Saturates at",
+                  ">Serial", ">Best law", "Device"},
                  rows) +
            rows_left_out(rows.size(), group.entries.size(), "sweep");
 }
@@ -107,7 +111,7 @@ std::string points_html(const Entry& entry) {
     for (std::size_t index = 0; index < sweep.points.size(); index += stride) {
         const Point& point = sweep.points[index];
         const bool shaped = !sweep.para.empty() && sweep.job_meaning == "thread";
-        rows.push_back({format_jobs(axis_value(point)),
+        rows.push_back({format_jobs(axis_value(sweep, point)),
                         shaped ? fmt::format("{} x {}", point.groups, point.threads) : "",
                         element("span", name_of(point.status), name_of(point.status))});
         if (point.ok()) {
@@ -127,8 +131,8 @@ std::string points_html(const Entry& entry) {
     }
     return element("details",
                    element("summary", counted(sweep.points.size(), "point")) +
-                       table({">Jobs", ">Shape", "Status", ">Median", ">95% interval", ">Samples",
-                              ">Rate", ">Speed-up", ">Efficiency", ">Checked"},
+                       table({axis_title(sweep), ">Shape", "Status", ">Median", ">95% interval",
+                              ">Samples", ">Rate", ">Speed-up", ">Efficiency", ">Checked"},
                              rows) +
                        rows_left_out(rows.size(), sweep.points.size(), "point"));
 }

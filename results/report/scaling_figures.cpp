@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "results/conclusion.hpp"
 #include "results/report/chart.hpp"
 #include "results/report/figures.hpp"
 
@@ -14,7 +15,7 @@ using Overlay = std::span<const Entry* const>;
 /// A series for each sweep. `datum_of` turns a point of the curve into its y and interval.
 Chart overlay_chart(Overlay entries, Axis y, Line line,
                     Datum (*datum_of)(const ScalingPoint&, const Summary&)) {
-    Chart chart{{"jobs", Unit::Jobs}, std::move(y), {}};
+    Chart chart{{axis_noun(*entries.front()->sweep), Unit::Jobs}, std::move(y), {}};
     for (const Entry* entry : entries) {
         Series series{entry->label, entry->pen.with(line), {}};
         for (const ScalingPoint& point : entry->analysis.curve) {
@@ -146,7 +147,7 @@ Figure efficiency_figure(Overlay entries, Size size) {
 
 Figure residual_figure(Overlay entries, Size size) {
     constexpr double kWidestResidual = 0.3;  // that a law other than the best may widen the axis to
-    Chart chart{{"jobs", Unit::Jobs},
+    Chart chart{{axis_noun(*entries.front()->sweep), Unit::Jobs},
                 {"measured / fitted time − 1", Unit::Percent, false, -0.02, 0.02},
                 {}};
     Figure figure{"residuals", "Residuals", "A pattern is something that the law misses.", size};

@@ -12,6 +12,9 @@ namespace bench4xpu::report {
 /// Whether the numbers can be trusted, then what each group shows, in words.
 std::string conclusions_html(std::span<const NamedRecord> records, std::span<const Group> groups);
 
+/// For each record that is a fleet's: its outliers, and the spread of its ranks.
+std::string fleet_html(std::span<const NamedRecord> records);
+
 /// A group's table of peaks, its plots, and each sweep's laws and points.
 std::string group_html(const Group& group);
 

@@ -27,6 +27,9 @@ std::vector<OutputFile> report_svgs(std::span<const NamedRecord> records,
             }
         }
     };
+    for (const NamedRecord& named : records) {
+        add("", {report::fleet_figures(named.record, kFileSize)});
+    }
     const std::vector<report::Group> groups = report::group_sweeps(records);
     for (const report::Group& group : groups) {
         const std::string topic = "-" + safe_file_name(group.first().workload);

@@ -1,6 +1,7 @@
 // A backend that runs pi (MWC, fp32) on the host and goes wrong on request. Its clock is made up:
-// a launch of N jobs takes 1 s / N. FAULTS lists what happens at which job count, such as
-// `noop@2,corrupt@4`; a fault with no `@` happens at every count, and only device 0 has faults.
+// a launch of N jobs takes 1 s / N, or with `paced` 1 ms a sample. FAULTS lists what happens at
+// which job count, such as `noop@2,corrupt@4`; a fault with no `@` happens at every count, and only
+// device 0 has faults.
 #include <unistd.h>
 
 #include <csignal>
@@ -41,6 +42,7 @@ public:
         return {{.max_threads = kBelowTheDevicesLimit},
                 [this](const Launch& launch, Buffers buffers) -> Task {
                     m_jobs = launch.shape.jobs();
+                    m_samples = m_jobs * launch.params.as<PiParams>().samples;
                     m_launches = 0;
                     auto* inside = static_cast<HostBuffer*>(buffers[0])->bytes.data();
                     return {[=, this] { run(launch, reinterpret_cast<u64*>(inside)); }};
@@ -49,7 +51,9 @@ public:
 
     double time_s(const std::function<void()>& enqueue) override {
         enqueue();
-        return has("zero") ? 0 : (has("slow") ? 2 : 1) / static_cast<double>(m_jobs);
+        const double usual_s =
+            has("paced") ? 1e-3 * static_cast<double>(m_samples) : 1 / static_cast<double>(m_jobs);
+        return has("zero") ? 0 : (has("slow") ? 2 : 1) * usual_s;
     }
 
     void flush_cache() override {}
@@ -67,8 +71,8 @@ private:
         if (has("fail") || (has("third") && m_launches == 4) || (lost && m_faults != ",,")) {
             throw DeviceError("faultyLaunch: error 7, as ordered");
         }
-        if (has("crash")) {
-            std::raise(SIGSEGV);
+        if (has("crash") || has("kill")) {
+            std::raise(has("kill") ? SIGKILL : SIGSEGV);
         }
         if (has("hang") || has("dawdle")) {
             usleep(has("hang") ? 600'000'000 : 50'000);
@@ -84,6 +88,7 @@ private:
 
     std::string m_faults;
     std::uint64_t m_jobs = 1;
+    std::uint64_t m_samples = 1;
     std::uint64_t m_launches = 0;
 };
 

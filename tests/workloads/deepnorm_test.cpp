@@ -109,8 +109,10 @@ TEST(DeepNorm, ASampledCheckStillSeesARowThatWasSkipped) {
 
 TEST(DeepNorm, AProcessAnswersForItsOwnRowsOnly) {
     HostProblem host("deepnorm", {{"size", "1x10x8"}}, {2, 256, 256, 512});
-    EXPECT_EQ(host.params<DeepNormParams>().rows.first, 2);
-    EXPECT_EQ(host.params<DeepNormParams>().rows.end, 6);
+    EXPECT_THAT(host.recipe().tensors[kX].extents, testing::ElementsAre(1, 4, 8));
+    HostProblem whole("deepnorm", {{"size", "1x10x8"}});
+    EXPECT_THAT(host.tensor<float>(kX),
+                testing::ElementsAreArray(whole.tensor<float>(kX).subspan(16, 32).data(), 32));
     EXPECT_EQ(host.recipe().work(), 3 * 4 * 8 * sizeof(float));
     normalise_on_host(host);
     EXPECT_EQ(host.check().mismatch, std::nullopt);

@@ -6,7 +6,7 @@
 #include <random>
 
 #include "core/portable/narrow_floats.h"
-#include "tests/support/host_buffer.hpp"
+#include "tests/support/host_problem.hpp"
 #include "workloads/gemm/check.hpp"
 #include "workloads/gemm/tolerance.hpp"
 #include "workloads/registry.hpp"
@@ -210,6 +210,17 @@ TEST(GemmOptions, NameWhatIsWrong) {
     expect_refusal({{"size", "2e9"}}, "64 bits");
     expect_refusal({{"size", "4"}, {"model", "bert"}}, "only one");
     expect_refusal({{"type", "int64"}}, "bf16");
+}
+
+TEST(GemmSplit, AProcessHoldsItsRowsOfEveryMatrixInTheBatch) {
+    const Arguments size{{"size", "6x2x3x2"}};
+    HostProblem whole("gemm", size, {3, 8});
+    HostProblem middle("gemm", size, {1, 8, 8, 8});
+    const std::span<float> a = whole.tensor<float>(0);
+    EXPECT_THAT(middle.tensor<float>(0),
+                testing::ElementsAre(a[4], a[5], a[6], a[7], a[16], a[17], a[18], a[19]));
+    EXPECT_TRUE(std::ranges::equal(middle.tensor<float>(1), whole.tensor<float>(1)));
+    EXPECT_EQ(3 * middle.recipe().work(), whole.recipe().work());
 }
 
 }  // namespace

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "tools/console.hpp"
+#include "tools/mpi/modes.hpp"
 #include "tools/run/environment.hpp"
 
 namespace bench4xpu {
@@ -10,6 +11,9 @@ namespace bench4xpu {
 int carry_out(const CommandLine& line, Agenda agenda) {
     if (line.has("json")) {
         agenda.observer = {};
+    }
+    if (const auto request = mpi::read_request(line)) {
+        return mpi::carry_out(line, agenda, *request);
     }
     Catalog catalog;
     const Selection selection = select_devices(catalog, agenda.devices);

@@ -83,27 +83,33 @@ public:
         if (m_mode == CeilMode::Process && !m_device.has("processes")) {
             throw Unsupported("this backend starts no child processes; try --backend openmp");
         }
-        const CeilParams params{process_share(size(shape), shape), dealing_for(shape, m_device.alu),
-                                static_cast<u32>(m_passes / launch_count()), 1};
+        const Range own = process_share(size(shape), shape);
+        const CeilParams params{{0, own.end - own.first},
+                                dealing_for(shape, m_device.alu),
+                                static_cast<u32>(m_passes / launch_count()),
+                                1};
         const auto count = static_cast<double>(params.elements.end - params.elements.first);
         const double work = count * static_cast<double>(m_passes);
         const std::vector<Launch> launches(launch_count(),
                                            {kernel(), {0}, Params::of(params), shape});
-        return {.tensors = {{"values", Type::Fp32, {size(shape)}, Role::State}},
+        return {.tensors = {own_rows({"values", Type::Fp32, {size(shape)}, Role::State}, 1, shape)},
                 .stages = {{"ceil", work, launches, m_mode == CeilMode::Graph}},
                 .operations = 2 * work,
                 .bytes_moved = 2 * count * sizeof(float)};
     }
 
-    void generate(const Tensor& /*tensor*/, std::size_t /*index*/, std::uint64_t first,
+    void generate(const Tensor& tensor, std::size_t /*index*/, std::uint64_t first,
                   std::span<std::byte> into) const override {
-        fill_elements(into, first, [](std::uint64_t index) { return ceil_input(index); });
+        fill_elements(into, tensor.rows_before + first,
+                      [](std::uint64_t index) { return ceil_input(index); });
     }
 
     Verdict check(const Shape& shape, Buffers buffers) override {
         Verdict verdict{.method = "every value, exactly"};
         std::uint64_t sum = 0;
-        const auto visit = [&](std::uint64_t index, float got) {
+        const Range own = process_share(size(shape), shape);
+        const auto visit = [&](std::uint64_t slot, float got) {
+            const std::uint64_t index = own.first + slot;
             const std::uint64_t expected = ceil_result(index, m_passes);
             if (got == static_cast<float>(expected)) {
                 sum += static_cast<std::uint64_t>(got) - m_passes;
@@ -112,7 +118,7 @@ public:
                     fmt::format("values[{}] is {}, but should be {}", index, got, expected);
             }
         };
-        for_each_element<float>(*buffers[0], process_share(size(shape), shape), visit);
+        for_each_element<float>(*buffers[0], {0, own.end - own.first}, visit);
         if (!verdict.mismatch) {
             verdict.outputs = {{"sum", sum}};
         }
@@ -148,7 +154,8 @@ Workload ceil_workload() {
                          "loop", split_list},
                         {"size", "values; by default enough to fill the device", {}, split_list},
                         {"iterations", "passes over each value", "1000"}},
-            .create = make_problem<CeilProblem>};
+            .create = make_problem<CeilProblem>,
+            .sharing = Sharing{}};
 }
 
 }  // namespace bench4xpu

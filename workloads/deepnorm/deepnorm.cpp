@@ -99,7 +99,12 @@ public:
         const std::uint64_t width = m_settings.width;
         const std::vector<std::uint64_t> per_row{batch(shape), m_settings.sequence};
         const std::vector<std::uint64_t> full{batch(shape), m_settings.sequence, width};
-        const DeepNormParams params{rows(shape), width, shape.jobs(), m_settings.alpha,
+        const auto own = [&](Tensor whole) { return own_rows(std::move(whole), 2, shape); };
+        const Range share = rows(shape);
+        const DeepNormParams params{{0, share.end - share.first},
+                                    width,
+                                    shape.jobs(),
+                                    m_settings.alpha,
                                     m_settings.epsilon};
         const Launch launch{
             kernel(), {kX, kGx, kGamma, kBeta, kY, kMean, kVariance}, Params::of(params), shape};
@@ -108,22 +113,23 @@ public:
         const auto row_bytes = static_cast<double>(width * size_of(type));
         // The rate counts x, gx and y alone, as published figures do.
         const double streamed_bytes = 3 * row_count * row_bytes;
-        return {.tensors = {{"x", type, full, Role::Input},
-                            {"gx", type, full, Role::Input},
+        return {.tensors = {own({"x", type, full, Role::Input}),
+                            own({"gx", type, full, Role::Input}),
                             {"gamma", type, {width}, Role::Parameter},
                             {"beta", type, {width}, Role::Parameter},
-                            {"y", type, full, Role::Output},
-                            {"mean", Type::Fp32, per_row, Role::Output},
-                            {"variance", Type::Fp32, per_row, Role::Output}},
+                            own({"y", type, full, Role::Output}),
+                            own({"mean", Type::Fp32, per_row, Role::Output}),
+                            own({"variance", Type::Fp32, per_row, Role::Output})},
                 .stages = {{"deepnorm", streamed_bytes, {launch}}},
                 // Two for z, one for the mean, three for the variance and three for y.
                 .operations = 9 * row_count * static_cast<double>(width),
                 .bytes_moved = streamed_bytes + 2 * row_bytes + 2 * row_count * sizeof(float)};
     }
 
-    void generate(const Tensor& /*tensor*/, std::size_t index, std::uint64_t first,
+    void generate(const Tensor& tensor, std::size_t index, std::uint64_t first,
                   std::span<std::byte> into) const override {
         const std::uint64_t element_bytes = size_of(m_settings.type);
+        first += tensor.rows_before * m_settings.width;
         parallel_ranges(
             into.size() / element_bytes, 4, [&](std::uint64_t begin, std::uint64_t end) {
                 write_inputs(m_settings, static_cast<Operand>(index), first + begin,
@@ -173,7 +179,8 @@ Workload deepnorm_workload() {
                      "random", split_list},
                     {"alpha", "the weight of x (2.213364)"},
                     {"epsilon", "added to the variance (1e-5)"}},
-        .create = make_problem<deepnorm::DeepNormProblem>};
+        .create = make_problem<deepnorm::DeepNormProblem>,
+        .sharing = Sharing{}};
 }
 
 }  // namespace bench4xpu

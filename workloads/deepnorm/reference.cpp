@@ -23,8 +23,8 @@ double storage_error(Type type) {
 /// Compares results one by one, and keeps the first that is out of bounds.
 class RowChecker {
 public:
-    RowChecker(const Settings& settings, Buffers buffers)
-        : m_settings(settings), m_buffers(buffers) {}
+    RowChecker(const Settings& settings, std::uint64_t first_row, Buffers buffers)
+        : m_settings(settings), m_first_row(first_row), m_buffers(buffers) {}
 
     void require_written(Range rows) {
         for (const Operand operand : {kMean, kVariance}) {
@@ -46,7 +46,7 @@ public:
             const std::uint64_t row = index / m_settings.width;
             const std::uint64_t column = index % m_settings.width;
             if (column == 0) {
-                reference.emplace(m_settings, row);
+                reference.emplace(m_settings, m_first_row + row);
                 compare("mean", row, means[row - rows.first], reference->mean(),
                         reference->mean_tolerance());
                 compare("variance", row, variances[row - rows.first], reference->variance(),
@@ -86,6 +86,7 @@ private:
     }
 
     Settings m_settings;
+    std::uint64_t m_first_row;  ///< of the whole problem, where the buffers begin
     Buffers m_buffers;
     std::optional<std::string> m_mismatch;
     double m_largest_error = 0;
@@ -144,7 +145,8 @@ double ReferenceRow::z(std::uint64_t column) const {
 }
 
 Verdict check_rows(const Settings& settings, Range rows, std::uint64_t seed, Buffers buffers) {
-    RowChecker checker(settings, buffers);
+    RowChecker checker(settings, rows.first, buffers);
+    rows = {0, rows.end - rows.first};
     checker.require_written(rows);
     const std::vector<Range> runs = sampled_runs(rows, kRecomputedElements / settings.width, seed);
     for (const Range& run : runs) {

@@ -12,6 +12,7 @@
 #include "workloads/gemm/check.hpp"
 #include "workloads/gemm/tolerance.hpp"
 #include "workloads/seed.hpp"
+#include "workloads/streaming.hpp"
 
 namespace bench4xpu {
 namespace gemm {
@@ -50,9 +51,6 @@ public:
     }
 
     [[nodiscard]] Recipe recipe(const Shape& shape) const override {
-        if (shape.total_jobs() != shape.jobs()) {
-            throw Unsupported("a product's tiles cannot be shared with other processes");
-        }
         Recipe recipe{.cold_cache = m_settings.cache == Cache::Cold};
         for (const Layer& layer : layers(shape)) {
             add_stage(layer, shape, recipe);
@@ -64,13 +62,13 @@ public:
         return recipe;
     }
 
-    void generate(const Tensor& /*tensor*/, std::size_t index, std::uint64_t first,
+    void generate(const Tensor& tensor, std::size_t index, std::uint64_t first,
                   std::span<std::byte> into) const override {
-        operand(index).store(first, into);
+        operand(tensor, index).store(first, into);
     }
 
     Verdict check(const Shape& shape, Buffers buffers) override {
-        update_references(layers(shape));
+        update_references(recipe(shape).tensors);
         Verdict verdict{.method = fmt::format("fp64 projections of every {} entries, and "
                                               "sampled entries recomputed",
                                               kProjectionWidth)};
@@ -92,19 +90,22 @@ private:
     [[nodiscard]] std::vector<Layer> layers(const Shape& shape) const {
         std::vector<Layer> scaled = m_settings.model.layers;
         if (m_settings.scaling == Scaling::Weak) {
+            const std::uint64_t groups = shape.total_jobs() / shape.threads;
             for (Layer& layer : scaled) {
-                if (shape.groups > kMaxLayerExtent / layer.m) {
+                if (groups > kMaxLayerExtent / layer.m) {
                     throw Unsupported(fmt::format("{} jobs of {} rows make M larger than {}",
-                                                  shape.groups, layer.m, kMaxLayerExtent));
+                                                  groups, layer.m, kMaxLayerExtent));
                 }
-                layer.m *= shape.groups;
+                layer.m *= groups;
             }
         }
         return scaled;
     }
 
-    [[nodiscard]] Operand operand(std::size_t tensor) const {
-        return {m_settings.type, random_bits(m_settings.seed.joined(), tensor)};
+    [[nodiscard]] Operand operand(const Tensor& tensor, std::size_t index) const {
+        const std::uint64_t k = tensor.extents[2];
+        return {m_settings.type, random_bits(m_settings.seed.joined(), index),
+                tensor.rows_before * k, tensor.extents[1] * k, tensor.rows_after * k};
     }
 
     [[nodiscard]] std::string in_layer(std::size_t layer) const {
@@ -112,35 +113,46 @@ private:
         return all.size() == 1 ? "" : fmt::format("layer {} ({}): ", layer, all[layer].text());
     }
 
+    /// Processes share the rows of A and C. Each holds all of B, and launches a whole product.
     void add_stage(const Layer& layer, const Shape& shape, Recipe& recipe) const {
-        const auto [m, k, n, batch] = layer;
+        const Range rows = process_share(layer.m, shape);
+        if (rows.first == rows.end) {
+            throw Unsupported(fmt::format("M = {} leaves this process no row", layer.m));
+        }
+        const Layer own{rows.end - rows.first, layer.k, layer.n, layer.batch};
+        const auto [m, k, n, batch] = own;
         const Type type = m_settings.type;
         const std::string number =
             m_settings.model.layers.size() == 1 ? "" : std::to_string(recipe.stages.size());
         const std::size_t a = recipe.tensors.size();
-        recipe.tensors.push_back({"A" + number, type, {batch, m, k}, Role::Input});
+        recipe.tensors.push_back(
+            {"A" + number, type, {batch, m, k}, Role::Input, rows.first, layer.m - rows.end});
         recipe.tensors.push_back({"B" + number, type, {batch, n, k}, Role::Parameter});
         recipe.tensors.push_back({"C" + number, result_type(type), {batch, m, n}, Role::Output});
-        const Launch launch{
-            kernel(), {a, a + 1, a + 2}, Params::of(GemmParams{m, k, n, batch}), shape};
-        recipe.stages.push_back({layer.text(), static_cast<double>(layer.operations()), {launch}});
+        const Launch launch{kernel(),
+                            {a, a + 1, a + 2},
+                            Params::of(GemmParams{m, k, n, batch}),
+                            {shape.groups, shape.threads}};
+        recipe.stages.push_back({layer.text(), static_cast<double>(own.operations()), {launch}});
     }
 
-    void update_references(std::vector<Layer> wanted) {
+    void update_references(std::vector<Tensor> wanted) {
         if (wanted == m_referenced) {
             return;
         }
         m_referenced.clear();
         m_references.clear();
-        for (const auto& [m, k, n, batch] : wanted) {
-            const std::size_t a = 3 * m_references.size();
-            m_references.emplace_back(Product{{m, k, n, batch}, operand(a), operand(a + 1)});
+        for (std::size_t a = 0; a < wanted.size(); a += 3) {
+            const std::vector<std::uint64_t>& c = wanted[a + 2].extents;
+            m_references.emplace_back(Product{{c[1], wanted[a].extents[2], c[2], c[0]},
+                                              operand(wanted[a], a),
+                                              operand(wanted[a + 1], a + 1)});
         }
         m_referenced = std::move(wanted);
     }
 
     Settings m_settings;
-    std::vector<Layer> m_referenced;
+    std::vector<Tensor> m_referenced;
     std::vector<Reference> m_references;
 };
 
@@ -232,7 +244,8 @@ Workload gemm_workload() {
                         {"type", "fp64, fp32, tf32, fp16, bf16 or int8", "fp32", split_list},
                         {"cache", "cold (flushed before each product) or warm", "cold", split_list},
                         seed_option()},
-            .create = gemm::create_gemm};
+            .create = gemm::create_gemm,
+            .sharing = Sharing{}};
 }
 
 }  // namespace bench4xpu

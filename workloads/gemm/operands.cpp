@@ -54,7 +54,7 @@ void widen_all(const std::byte* from, std::span<double> into, const Widen& widen
 void Operand::values(std::uint64_t first, std::span<double> into) const {
     with_conversions(type, [&](auto narrow, auto widen) {
         for (std::size_t at = 0; at < into.size(); ++at) {
-            into[at] = widen(narrow(random_signed_unit(seed, first + at)));
+            into[at] = widen(narrow(random_signed_unit(seed, position(first + at))));
         }
     });
 }
@@ -63,7 +63,7 @@ void Operand::store(std::uint64_t first, std::span<std::byte> into) const {
     parallel_ranges(into.size() / size_of(type), 2, [&](std::uint64_t begin, std::uint64_t end) {
         with_conversions(type, [&](auto narrow, auto /*widen*/) {
             for (std::uint64_t at = begin; at < end; ++at) {
-                const auto element = narrow(random_signed_unit(seed, first + at));
+                const auto element = narrow(random_signed_unit(seed, position(first + at)));
                 std::memcpy(into.data() + at * sizeof element, &element, sizeof element);
             }
         });

@@ -22,6 +22,15 @@ constexpr Type result_type(Type type) {
 struct Operand {
     Type type = Type::Fp32;
     std::uint64_t seed = 0;
+    /// Where other processes hold some rows: the elements of a matrix before, in and after ours.
+    std::uint64_t before = 0;
+    std::uint64_t held = 1;
+    std::uint64_t after = 0;
+
+    /// Of this process's element `index`, in the whole operand.
+    [[nodiscard]] std::uint64_t position(std::uint64_t index) const {
+        return before + after == 0 ? index : index + index / held * (before + after) + before;
+    }
 
     void values(std::uint64_t first, std::span<double> into) const;
 

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <map>
+#include <numeric>
 
 #include "core/parallel.hpp"
 #include "core/random.hpp"
@@ -39,6 +40,22 @@ std::vector<std::uint64_t> jobs_to_check(std::uint64_t jobs, std::uint64_t sampl
         slots[stretch] = stretch * length + random_bits(jobs, stretch) % length;
     }
     return slots;
+}
+
+Fields pi_outputs(std::uint64_t inside, std::uint64_t samples) {
+    return {{"inside", inside},
+            {"samples", samples},
+            {"pi", 4 * static_cast<double>(inside) / static_cast<double>(samples)}};
+}
+
+void estimate_pi_again(Fields& outputs) {
+    outputs = pi_outputs(std::get<std::uint64_t>(outputs.at(0).value),
+                         std::get<std::uint64_t>(outputs.at(1).value));
+}
+
+std::vector<std::uint64_t> sum_of_inside(const Recipe& recipe, Buffers buffers) {
+    const auto counts = read_elements<std::uint64_t>(*buffers[0], 0, recipe.tensors[0].extents[0]);
+    return {std::accumulate(counts.begin(), counts.end(), std::uint64_t{0})};
 }
 
 class PiProblem final : public Problem {
@@ -101,10 +118,7 @@ public:
                 return verdict;
             }
         }
-        const std::uint64_t total = samples * shape.jobs();
-        verdict.outputs = {{"inside", inside},
-                           {"samples", total},
-                           {"pi", 4 * static_cast<double>(inside) / static_cast<double>(total)}};
+        verdict.outputs = pi_outputs(inside, samples * shape.jobs());
         verdict.warnings = period_warnings(shape);
         return verdict;
     }
@@ -173,7 +187,8 @@ Workload pi_workload() {
                         {"type", "int32, int64, fp32 or fp64", "fp32", split_list},
                         {"iterations", "samples in all; with --scaling weak, of each job"},
                         seed_option()},
-            .create = make_problem<PiProblem>};
+            .create = make_problem<PiProblem>,
+            .sharing = Sharing{sum_of_inside, estimate_pi_again}};
 }
 
 }  // namespace bench4xpu

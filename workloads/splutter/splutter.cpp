@@ -28,6 +28,11 @@ std::uint64_t default_splutter_updates(const Target& target) {
     return target.device.emulated ? 1'000'000 : std::min(jobs, target.fewest_jobs) * kMostPerJob;
 }
 
+std::vector<std::uint64_t> whole_histogram(const Recipe& recipe, Buffers buffers) {
+    const auto cells = read_elements<u32>(*buffers[0], 0, recipe.tensors[0].extents[0]);
+    return {cells.begin(), cells.end()};
+}
+
 class SplutterProblem final : public Problem {
 public:
     SplutterProblem(const Arguments& arguments, const Target& target)
@@ -120,7 +125,8 @@ Workload splutter_workload() {
                     {"memory", "cells; by default 1024 if shared, else 16 a job", {}, split_list},
                     {"iterations", "updates; by default to suit the device"},
                     seed_option()},
-        .create = make_problem<SplutterProblem>};
+        .create = make_problem<SplutterProblem>,
+        .sharing = Sharing{whole_histogram}};
 }
 
 }  // namespace bench4xpu

@@ -1,0 +1,28 @@
+// One point out of the ranks' parts of it.
+#pragma once
+
+#include <map>
+#include <vector>
+
+#include "core/workload.hpp"
+#include "tools/mpi/roster.hpp"
+
+namespace bench4xpu::mpi {
+
+/// By rank. A rank that had no jobs has no part.
+using Parts = std::map<std::uint64_t, Point>;
+
+/// One entry for each sample, whose time is the sum of the two.
+struct SplitTimes {
+    std::vector<double> compute_s;  ///< from the barrier until the slowest rank's finish
+    std::vector<double> reduction_s;
+};
+
+/// Gives the point the worst status of the parts, and a reason that names the ranks.
+void join_failures(const Roster& roster, const Parts& parts, Point& point);
+
+/// For parts that are all ok. The point has its shape, its ranks and its samples already.
+void join_parts(const Roster& roster, const Parts& parts, const SplitTimes& times,
+                const Sharing& sharing, Point& point);
+
+}  // namespace bench4xpu::mpi

@@ -1,0 +1,85 @@
+#include "tools/mpi/modes.hpp"
+
+#include <fmt/core.h>
+
+#include "results/export/field_text.hpp"
+#include "tools/console.hpp"
+#include "tools/mpi/placement.hpp"
+#include "tools/run/environment.hpp"
+#include "tools/version.hpp"
+
+namespace bench4xpu::mpi {
+namespace {
+
+int lead(Post& post, const Member& own) {
+    World& world = post.world;
+    const std::vector<std::string> greetings = world.collect(world.size());
+    post.roster = {own};
+    for (std::uint64_t rank = 1; rank < world.size(); ++rank) {
+        post.roster.push_back(Member::from_letter(greetings[rank]));
+    }
+    require_ready(post.roster);
+    if (world.size() == 1) {
+        warn("there is only one rank; start more with mpirun or srun");
+    }
+    post.environment.insert(post.environment.end(),
+                            {{"mpi", name_of(post.request.mode)},
+                             {"mpi_library", world.communicator().library()},
+                             {"mpi_ranks", world.size()},
+                             {"mpi_placement", placement_text(post.roster)}});
+    if (const std::string shared = shared_device_warning(post.roster); !shared.empty()) {
+        warn(shared);
+        post.environment.push_back({"mpi_warning", shared});
+    }
+    return post.request.mode == Mode::Split ? lead_split(post) : lead_fleet(post);
+}
+
+}  // namespace
+
+int carry_out(const CommandLine& line, const Agenda& agenda, const Request& request) {
+    World world;
+    Communicator& communicator = world.communicator();
+    share_cores(communicator);
+
+    // Whatever is wrong here goes to the leader: a rank that just left would leave it waiting.
+    Catalog catalog;
+    std::optional<MissingDevice> missing;
+    Post post{world, line, agenda, request};
+    Member own;
+    try {
+        try {
+            post.device = device_in_turn(catalog, agenda.devices, communicator.local_rank());
+        } catch (const NoDeviceError& error) {
+            own.no_device = error.what();
+            post.device = missing.emplace(own.no_device).found();
+        }
+        post.orders = agenda.orders({post.device});
+    } catch (const std::exception& error) {
+        own.bad_input = error.what();
+    }
+    post.environment = describe_environment(line.words, {post.device});
+    own.origin = {world.rank(), exact_text(post.environment, "host")};
+    own.device = post.device.info;
+    own.program = fmt::format("version {} with --mpi {}", program_version(), name_of(request.mode));
+
+    if (world.rank() > 0) {
+        world.send(0, own.to_letter());
+        request.mode == Mode::Split ? follow_split(post) : follow_fleet(post);
+        communicator.finalize();
+        return kExitDone;
+    }
+    const auto finish = [&] {
+        world.dismiss();
+        communicator.finalize();
+    };
+    try {
+        const int exit_code = lead(post, own);
+        finish();
+        return exit_code;
+    } catch (const std::exception&) {
+        finish();
+        throw;
+    }
+}
+
+}  // namespace bench4xpu::mpi

@@ -1,0 +1,35 @@
+// A run under MPI, and what its two modes are given.
+#pragma once
+
+#include "tools/mpi/options.hpp"
+#include "tools/mpi/roster.hpp"
+#include "tools/mpi/world.hpp"
+#include "tools/run/agenda.hpp"
+
+namespace bench4xpu::mpi {
+
+/// Every rank calls it. Rank 0 returns the run's exit code, and the others 0: a launcher that saw
+/// one of them fail would end rank 0 before it had told why.
+int carry_out(const CommandLine& line, const Agenda& agenda, const Request& request);
+
+/// What one rank knows once the roll has been called.
+struct Post {
+    World& world;
+    const CommandLine& line;
+    const Agenda& agenda;
+    const Request& request;
+    FoundDevice device;
+    std::vector<SweepOrder> orders;  ///< for that device
+    Roster roster;                   ///< the leader's alone, as is the environment
+    Fields environment;
+};
+
+// A leader returns or throws only while all the others listen. They return once dismissed.
+
+int lead_split(const Post& post);
+void follow_split(const Post& post);
+
+int lead_fleet(const Post& post);
+void follow_fleet(const Post& post);
+
+}  // namespace bench4xpu::mpi

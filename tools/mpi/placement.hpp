@@ -1,0 +1,36 @@
+// Which cores and which device are this rank's, among the ranks on its host.
+#pragma once
+
+#include <string>
+
+#include "core/plugins/selection.hpp"
+#include "mpi/communicator.hpp"
+
+namespace bench4xpu::mpi {
+
+/// Ranks that the launcher bound to the same cores would each start a thread on all of them. This
+/// gives each its share through OMP_NUM_THREADS, unless that is set, and changes no binding. Every
+/// rank calls it, before any backend is loaded.
+void share_cores(Communicator& communicator);
+
+/// The ranks on a host take the request's devices in turn. Where it names none, those are all that
+/// are like the ones a single process would take. Throws as `select_devices` does.
+FoundDevice device_in_turn(Catalog& catalog, const DeviceRequest& request,
+                           std::uint64_t local_rank);
+
+/// Stands in for the device of a rank that has none, so that its points fail and say why.
+class MissingDevice final : public Backend {
+public:
+    explicit MissingDevice(std::string reason) : m_reason(std::move(reason)) {}
+
+    FoundDevice found() { return {this, 0, {.id = "no device"}}; }
+
+    std::vector<DeviceInfo> devices() override { return {}; }
+    bool offers(const std::string& /*kernel*/, Variant /*variant*/) override { return false; }
+    std::unique_ptr<Context> open(std::size_t /*index*/) override { throw DeviceError(m_reason); }
+
+private:
+    std::string m_reason;
+};
+
+}  // namespace bench4xpu::mpi

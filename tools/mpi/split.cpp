@@ -1,0 +1,130 @@
+// `--mpi split`: the leader runs an ordinary campaign, on a device that all the ranks make up.
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "core/text/parse.hpp"
+#include "tools/mpi/dealing.hpp"
+#include "tools/mpi/modes.hpp"
+#include "tools/mpi/split_meter.hpp"
+#include "workloads/registry.hpp"
+
+namespace bench4xpu::mpi {
+namespace {
+
+void require_shareable(const Workload& wanted) {
+    if (wanted.sharing) {
+        return;
+    }
+    std::vector<std::string> shareable;
+    for (const Workload& workload : workloads()) {
+        if (workload.sharing) {
+            shareable.push_back(workload.name);
+        }
+    }
+    throw InputError(
+        fmt::format("--mpi split cannot share {} among ranks, only {}; --mpi fleet "
+                    "runs it on each of them",
+                    wanted.name, join(shareable)));
+}
+
+Roster ranks_in_use(const Post& post) {
+    const std::vector<std::uint64_t>& counts = post.request.ranks;
+    if (!counts.empty() && counts.back() > post.roster.size()) {
+        throw InputError(fmt::format("--ranks goes up to {}, but the launcher started {}",
+                                     counts.back(), post.roster.size()));
+    }
+    Roster roster = post.roster;
+    roster.resize(counts.empty() ? roster.size() : counts.back());
+    require_ready(roster);
+    return roster;
+}
+
+std::vector<SweepOrder> joint_orders(const Post& post, const Roster& roster) {
+    std::vector<SweepOrder> orders = post.agenda.orders({{.info = joint_device(roster)}});
+    JobsRequest jobs = *orders.front().jobs;
+    if (jobs.winner_only) {
+        throw InputError("a survey is of single devices: use --mpi fleet");
+    }
+    if (!post.request.ranks.empty()) {
+        if (jobs.points() > 1) {
+            throw InputError("--ranks is what this sweep varies, so give it one job count or none");
+        }
+        jobs.ranks = post.request.ranks;
+        jobs.peak = false;  // which is the default here
+    }
+    const auto shared_jobs = std::make_shared<const JobsRequest>(jobs);
+    for (SweepOrder& order : orders) {
+        require_shareable(*order.workload);
+        order.jobs = shared_jobs;
+    }
+    return orders;
+}
+
+Shape on_each_of(std::uint64_t ranks, const Shape& shape, JobMeaning meaning) {
+    return {shape.groups * (meaning == JobMeaning::WholeDevice ? 1 : ranks), shape.threads};
+}
+
+/// What fills one rank. The search runs on all of them, where it is quickest.
+Shape filling_shape(Sweeper& sweeper, const SplitMeter& meter) {
+    const Geometry& geometry = meter.rank_geometry();
+    if (const std::vector<Point>& resumed = sweeper.sweep().points; !resumed.empty()) {
+        const Point& point = resumed.front();
+        return {ceil_div(point.groups, std::max<std::uint64_t>(point.ranks, 1)), point.threads};
+    }
+    if (geometry.meaning == JobMeaning::Thread && geometry.para != Para::Hybrid) {
+        return geometry.shape(geometry.filling_jobs());
+    }
+    return search_peak(geometry, [&](const Shape& shape) {
+        const auto run = sweeper.trial(on_each_of(meter.ranks(), shape, geometry.meaning),
+                                       "finding each rank's shape");
+        return run ? std::optional(run->work / run->median_s) : std::nullopt;
+    });
+}
+
+/// A job count that was given is the total, and the same at every point. By default, and under
+/// weak scaling, each rank brings jobs of its own.
+void sweep_ranks(Sweeper& sweeper, SplitMeter& meter, const SweepOrder& order) {
+    const JobsRequest& request = *order.jobs;
+    const Geometry& geometry = meter.rank_geometry();
+    const bool given = request.points() > 0;
+    const bool is_total = given && order.target.scaling == Scaling::Strong;
+    const Shape shape =
+        given ? listed_shapes(geometry, request).front() : filling_shape(sweeper, meter);
+    for (const std::uint64_t ranks : request.ranks) {
+        meter.use_ranks(ranks);
+        sweeper.point_at(is_total ? shape : on_each_of(ranks, shape, geometry.meaning),
+                         fmt::format("{} of {} ranks", ranks, request.ranks.back()));
+    }
+}
+
+}  // namespace
+
+int lead_split(const Post& post) {
+    const Agenda& agenda = post.agenda;
+    const Roster roster = ranks_in_use(post);
+    const Shares shares =
+        post.request.shares.value_or(devices_alike(roster) ? Shares::Equal : Shares::Rate);
+    Fields environment = post.environment;
+    environment.push_back({"mpi_shares", name_of(shares)});
+
+    Campaign campaign(joint_orders(post, roster), agenda.destination, agenda.label, environment);
+    Share own(post.world.communicator(), post.device);
+    const auto measure = [&](const SweepOrder& order, const SweepSetting& setting) {
+        SplitMeter meter(post.world, roster, own, order, shares);
+        Sweeper sweeper(order, meter, setting);
+        agenda.observer.begun(sweeper.sweep());
+        order.jobs->ranks.empty() ? sweeper.measure() : sweep_ranks(sweeper, meter, order);
+        agenda.observer.ended(sweeper.sweep());
+    };
+    return show_outcome(post.line, agenda, campaign, campaign.run_each(measure));
+}
+
+void follow_split(const Post& post) {
+    Share share(post.world.communicator(), post.device);
+    while (const std::optional<std::string> letter = post.world.hear()) {
+        post.world.send(0, share.take(Message<Instruction>::from_letter(*letter)).to_letter());
+    }
+}
+
+}  // namespace bench4xpu::mpi

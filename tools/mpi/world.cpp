@@ -1,0 +1,94 @@
+#include "tools/mpi/world.hpp"
+
+#include <unistd.h>
+
+#include <cstdlib>
+
+#include "core/measure/clock.hpp"
+#include "core/plugins/catalog.hpp"
+#include "core/shared_library.hpp"
+
+namespace bench4xpu::mpi {
+namespace {
+
+constexpr std::string_view kDismissed = "dismissed";
+constexpr std::string_view kDisbanded = "disbanded";
+constexpr unsigned kLongestFarewellSeconds = 10;
+
+Communicator& start_mpi() {
+    const std::filesystem::path module = "mpi/communicator.so";
+    for (const std::filesystem::path& folder : plugin_folders()) {
+        if (std::error_code ignored; !std::filesystem::exists(folder / module, ignored)) {
+            continue;
+        }
+        try {
+            const SharedLibrary library({(folder / module).string()});
+            return *library.function<decltype(bench4xpu_mpi_1)>("bench4xpu_mpi_1")();
+        } catch (const Unsupported& error) {
+            throw Unsupported("--mpi needs the MPI library that bench4xpu was built with: " +
+                              std::string(error.what()));
+        }
+    }
+    throw Unsupported("--mpi: this bench4xpu was built without MPI (there is no " +
+                      (own_plugin_folder() / module).string() +
+                      "); install one, such as Debian's libopenmpi-dev, and build it again");
+}
+
+}  // namespace
+
+World::World() : m_communicator(start_mpi()) {}
+
+std::optional<Letter> World::receive(std::optional<double> patience_s) {
+    const double start_s = wall_s();
+    std::optional<Letter> letter;
+    doze_until([&] {
+        letter = m_communicator.poll();
+        return letter || (patience_s && wall_s() - start_s > *patience_s);
+    });
+    return letter;
+}
+
+std::vector<std::string> World::collect(std::uint64_t count) {
+    std::vector<std::string> texts(count);
+    std::unique_lock lock(m_mutex);
+    for (std::uint64_t rank = 1; rank < count; ++rank) {
+        m_awaited.insert(rank);
+    }
+    while (!m_awaited.empty()) {
+        lock.unlock();
+        Letter letter = *receive();
+        texts.at(letter.from) = std::move(letter.text);
+        lock.lock();
+        m_awaited.erase(letter.from);
+    }
+    return texts;
+}
+
+std::vector<std::uint64_t> World::awaited() const {
+    const std::lock_guard lock(m_mutex);
+    return {m_awaited.begin(), m_awaited.end()};
+}
+
+std::optional<std::string> World::hear() {
+    std::string text = receive()->text;
+    if (text == kDisbanded) {
+        std::_Exit(EXIT_FAILURE);
+    }
+    return text == kDismissed ? std::nullopt : std::optional(std::move(text));
+}
+
+void World::dismiss() {
+    for (std::uint64_t rank = 1; rank < size(); ++rank) {
+        send(rank, kDismissed);
+    }
+}
+
+void World::disband() {
+    alarm(kLongestFarewellSeconds);  // a letter to a dead host may never leave
+    for (std::uint64_t rank = 1; rank < size(); ++rank) {
+        send(rank, kDisbanded);
+    }
+    std::_Exit(EXIT_FAILURE);
+}
+
+}  // namespace bench4xpu::mpi

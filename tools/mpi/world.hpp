@@ -1,0 +1,50 @@
+// The ranks of this run. Rank 0 leads: it decides, keeps the record and prints. The others exchange
+// letters with it alone, and so it always knows who has not answered.
+#pragma once
+
+#include <mutex>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "mpi/communicator.hpp"
+
+namespace bench4xpu::mpi {
+
+class World {
+public:
+    /// Loads the module and starts MPI. Throws Unsupported, with the cause, where it cannot.
+    World();
+
+    Communicator& communicator() { return m_communicator; }
+    [[nodiscard]] std::uint64_t rank() const { return m_communicator.rank(); }
+    [[nodiscard]] std::uint64_t size() const { return m_communicator.size(); }
+
+    void send(std::uint64_t to, std::string_view text) { m_communicator.send(to, text); }
+
+    /// None once `patience_s` has passed.
+    std::optional<Letter> receive(std::optional<double> patience_s = {});
+
+    /// For the leader: one letter from each other rank below `count`, by rank.
+    std::vector<std::string> collect(std::uint64_t count);
+
+    /// Those whom `collect` is waiting for. Any thread may ask.
+    [[nodiscard]] std::vector<std::uint64_t> awaited() const;
+
+    /// For the others: the leader's next letter. None where it has dismissed them.
+    std::optional<std::string> hear();
+
+    /// For the leader, once all the others are listening.
+    void dismiss();
+
+    /// The same where some rank is stuck, so that MPI can never finish: every process fails at
+    /// once.
+    [[noreturn]] void disband();
+
+private:
+    Communicator& m_communicator;
+    mutable std::mutex m_mutex;
+    std::set<std::uint64_t> m_awaited;
+};
+
+}  // namespace bench4xpu::mpi
