@@ -12,6 +12,8 @@ import pytest
 import synthetic
 from program import SHARED, points_of, run, run_json, strict_json
 
+# Written by release 1.0. Every later release must open them, so they are never made again.
+FIXTURES = Path(__file__).parent / "fixtures"
 GBENCH_COMPARE = Path("/usr/share/benchmark/compare.py")
 
 
@@ -55,6 +57,25 @@ def test_npz_saved_again_by_numpy_reads_the_same(record):
     run("export run.json --format npz")
     np.savez_compressed("small.npz", **np.load("run.npz"))
     assert csv_rows("small.npz") == csv_rows("run.json")
+
+
+def assert_holds(new, old):
+    """A later release may add members, and may fit better, but loses nothing measured."""
+    if isinstance(old, dict):
+        for key in old.keys() - {"version", "fits", "best_model", "conclusion"}:
+            assert_holds(new[key], old[key])
+    elif isinstance(old, list):
+        for new_item, old_item in zip(new, old, strict=True):
+            assert_holds(new_item, old_item)
+    else:
+        assert new == old
+
+
+@pytest.mark.parametrize("name", ["version1.json", "version1.npz"])
+def test_version_1_still_opens(name):
+    run("export", FIXTURES / name, "--format json,html --out again")
+    assert_holds(load_json("again.json"), load_json(FIXTURES / "version1.json"))
+    assert "8 points passed" in Path("again.html").read_text(encoding="utf-8")
 
 
 def test_csv_has_a_row_for_each_point_and_no_time_for_a_wrong_one(record):
