@@ -6,6 +6,7 @@
 
 #include "backends/ascend/kernels/launchers.hpp"
 #include "backends/ascend/runtime.hpp"
+#include "workloads/metropolis/multispin/planner.hpp"
 
 namespace bench4xpu::ascend {
 namespace {
@@ -85,6 +86,13 @@ Kernel fma_kernel(Device& device, const KernelName& name) {
                                  });
 }
 
+Kernel metropolis_kernel(Device& device, const KernelName& /*name*/) {
+    return {kJobIsBlock, [&device](const Launch& launch, Buffers buffers) {
+                return launcher_task(device, launch_metropolis, plan_column_walks(launch),
+                                     launch.shape, buffers);
+            }};
+}
+
 Kernel deepnorm_kernel(Device& device, const KernelName& name) {
     const auto type = by_tag<Element>(
         name, {{"fp32", Element::Fp32}, {"fp16", Element::Fp16}, {"bf16", Element::Bf16}});
@@ -116,8 +124,7 @@ const Registration kFma("fma", Variant::Tuned, fma_kernel);
 const Registration kDeepNorm("deepnorm", Variant::Tuned, deepnorm_kernel);
 const Registration kCeil("ceil", Variant::Tuned, untagged(kJobIsBlock, launch_ceil));
 const Registration kCopy("copy", Variant::Tuned, untagged(kJobIsBlock, launch_copy));
-const Registration kMetropolis("metropolis", Variant::Tuned,
-                               untagged(kJobIsBlock, launch_metropolis));
+const Registration kMetropolis("metropolis", Variant::Tuned, metropolis_kernel);
 const Registration kLaunch("launch", Variant::Tuned, untagged(kJobIsLane, launch_counter));
 
 }  // namespace

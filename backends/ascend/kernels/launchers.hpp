@@ -7,7 +7,7 @@
 #include "workloads/deepnorm/params.h"
 #include "workloads/fma/params.h"
 #include "workloads/launch/params.h"
-#include "workloads/metropolis/params.h"
+#include "workloads/metropolis/multispin/plan.h"
 #include "workloads/pi/params.h"
 #include "workloads/splutter/params.h"
 
@@ -68,7 +68,7 @@ void launch_counter(void* stream, const Grid& grid, const LaunchParams& params, 
 void launch_deepnorm(void* stream, const Grid& grid, const DeepNormPlan& plan, u8* x, u8* gx,
                      u8* gamma, u8* beta, u8* y, u8* mean, u8* variance);
 void launch_fma(void* stream, const Grid& grid, const FmaPlan& plan, u8* sums);
-void launch_metropolis(void* stream, const Grid& grid, const MetropolisParams& params, u8* before,
+void launch_metropolis(void* stream, const Grid& grid, const MultispinPlan& plan, u8* before,
                        u8* neighbours, u8* after);
 void launch_pi(void* stream, const Grid& grid, const PiPlan& plan, u8* inside);
 void launch_splutter(void* stream, const Grid& grid, const SplutterPlan& plan, u8* histogram,
