@@ -160,7 +160,7 @@ def test_legacy_files_have_the_originals_names_and_layouts(record):
     for name, shape in layouts.items():
         data = np.load(f"old/{name}.npz")
         assert (data.files, data["arr_0"].shape) == (["arr_0"], shape)
-        assert np.loadtxt(f"old/{name}").T == pytest.approx(data["arr_0"], rel=1e-6)
+        assert pytest.approx(data["arr_0"], rel=1e-6) == np.loadtxt(f"old/{name}").T
     rates = 1e9 / np.array(record["sweeps"][0]["points"][0]["samples_s"])
     expected = [rates.mean(), np.median(rates), rates.std()]
     assert np.load(files[0])["arr_0"][4:, 0] == pytest.approx(expected, abs=1)
