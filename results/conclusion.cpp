@@ -109,11 +109,13 @@ void note_missing_laws(const Sweep& sweep, const Analysis& analysis,
             notes.push_back(fmt::format("The points do not determine {}.", name_of(model)));
         }
     }
+    const char* counts = sweep.axis == "ranks" ? "rank counts" : "job counts";
     if (analysis.curve.size() == 1) {
-        notes.emplace_back("Too few points to fit: a law needs at least 3 job counts.");
+        notes.push_back(fmt::format("Too few points to fit: a law needs at least 3 {}.", counts));
     } else if (!short_of_points.empty()) {
-        notes.push_back(fmt::format("Too few points to fit: there are {} job counts, and {}.",
-                                    analysis.curve.size(), fmt::join(short_of_points, ", ")));
+        notes.push_back(fmt::format("Too few points to fit: there are {} {}, and {}.",
+                                    analysis.curve.size(), counts,
+                                    fmt::join(short_of_points, ", ")));
     }
 }
 

@@ -6,6 +6,7 @@
 #include <set>
 
 #include "results/conclusion.hpp"
+#include "results/fleet/spread_text.hpp"
 #include "results/sweep_text.hpp"
 #include "results/text_table.hpp"
 #include "results/units.hpp"
@@ -110,6 +111,9 @@ std::vector<std::string> sweep_labels(const Record& record) {
 std::string record_summary(const Record& record) {
     if (record.sweeps.size() < 2) {
         return "";
+    }
+    if (record.sweeps.front().origin) {
+        return fleet_text(record);
     }
     const std::vector<std::string> labels = sweep_labels(record);
     TextTable table({{"peak rate", Align::Right},

@@ -7,9 +7,11 @@
 #include <cerrno>
 #include <string>
 
+#include "core/errors.hpp"
 #include "core/measure/clock.hpp"
 #include "results/files.hpp"
 #include "results/text_table.hpp"
+#include "tools/command.hpp"
 
 namespace bench4xpu {
 namespace {
@@ -48,6 +50,24 @@ void complain(std::string_view message) {
 
 void warn(std::string_view message) {
     complain("warning: " + std::string(message));
+}
+
+int exit_code_of(const std::function<int()>& work) {
+    try {
+        return work();
+    } catch (const InputError& error) {
+        complain(error.what());
+        return kExitBadInput;
+    } catch (const NoDeviceError& error) {
+        complain(error.what());
+        return kExitNothingRan;
+    } catch (const Unsupported& error) {
+        complain(error.what());
+        return kExitNothingRan;
+    } catch (const std::exception& error) {
+        complain(error.what());
+        return kExitFailed;
+    }
 }
 
 void show_progress(std::string_view status) {

@@ -2,6 +2,7 @@
 // gone away stops nothing: the run goes on and saves its record.
 #pragma once
 
+#include <functional>
 #include <string_view>
 
 namespace bench4xpu {
@@ -17,6 +18,9 @@ bool output_was_lost();
 /// A line on standard error, after the program's name.
 void complain(std::string_view message);
 void warn(std::string_view message);
+
+/// What `work` returns. If it throws, the error's own exit code, and a complaint.
+int exit_code_of(const std::function<int()>& work);
 
 /// On a terminal each one replaces the last, and any other output clears it. Elsewhere they are
 /// lines, at most one a second.

@@ -65,23 +65,12 @@ int main(int argc, char** argv) {
     // A closed pipe or a file past its size limit is then an error that can be handled.
     std::signal(SIGPIPE, SIG_IGN);
     std::signal(SIGXFSZ, SIG_IGN);
-    try {
-        const int code = dispatch({argv + 1, argv + argc});
+    const std::vector<std::string> words(argv + 1, argv + argc);
+    return exit_code_of([&] {
+        const int code = dispatch(words);
         if (output_was_lost()) {
             throw OutputError("standard output could not be written");
         }
         return code;
-    } catch (const InputError& error) {
-        complain(error.what());
-        return kExitBadInput;
-    } catch (const NoDeviceError& error) {
-        complain(error.what());
-        return kExitNothingRan;
-    } catch (const Unsupported& error) {
-        complain(error.what());
-        return kExitNothingRan;
-    } catch (const std::exception& error) {
-        complain(error.what());
-        return kExitFailed;
-    }
+    });
 }

@@ -99,7 +99,7 @@ void add_sweep(const SweepMatch& match, Comparison& comparison, std::vector<LogR
             continue;
         }
         const Point& shown = after.failure != nullptr ? *after.failure : *after.ok.front();
-        PointChange change{axis_value(shown), shown.groups, shown.threads};
+        PointChange change{axis_value(shown), shown.groups, shown.threads, shown.ranks};
         if (after.failure != nullptr && (before.failure == nullptr || after.ok.empty())) {
             change.verdict = Change::Broken;
             change.old_s = log_ratio(before.ok, before.ok).old_s;

@@ -16,7 +16,8 @@ constexpr std::size_t kMostChangeRows = 256;
 constexpr std::size_t kMostLoneJobs = 8;
 
 std::string changes_table(const SweepChange& sweep) {
-    TextTable table({{"jobs", Align::Right},
+    TextTable table({{"ranks", Align::Right},
+                     {"jobs", Align::Right},
                      {"shape", Align::Right},
                      {"old", Align::Right},
                      {"new", Align::Right},
@@ -33,7 +34,7 @@ std::string changes_table(const SweepChange& sweep) {
         }
         ++rows;
         table.add_row(
-            {format_jobs(point.jobs),
+            {point.ranks > 0 ? format_count(point.ranks) : "", format_jobs(point.jobs),
              has_shapes ? fmt::format("{} x {}", point.groups, point.threads) : "",
              format_seconds(point.old_s), point.new_s ? format_seconds(*point.new_s) : "",
              point.new_s ? fmt::format("{:.3f}", *point.new_s / point.old_s) : "",
@@ -97,6 +98,9 @@ std::string verdict_sentence(const Comparison& comparison) {
 void write_change(JsonWriter& json, const SweepChange& sweep, const PointChange& point) {
     json.begin_object(JsonWriter::Layout::OneLine).member("sweep", sweep.label);
     json.member("jobs", point.jobs).member("groups", point.groups).member("threads", point.threads);
+    if (point.ranks > 0) {
+        json.member("ranks", point.ranks);
+    }
     json.member("old_runs", sweep.old_runs).member("new_runs", sweep.new_runs);
     json.member("old_s", point.old_s).member("new_s", point.new_s);
     json.member("ratio", point.new_s ? std::optional(*point.new_s / point.old_s) : std::nullopt);

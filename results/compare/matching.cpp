@@ -91,6 +91,7 @@ void describe_matches(std::vector<SweepMatch>& matches) {
         headings.sweeps.push_back({sweep.workload, sweep.parameters, sweep.variant, sweep.para,
                                    sweep.scaling, sweep.timing, sweep.job_meaning, sweep.axis,
                                    sweep.device});
+        headings.sweeps.back().origin = sweep.origin;
         std::vector<Traits>& side = lone.at(match.old_runs.empty() ? 1 : 0);
         if ((match.old_runs.empty() || match.new_runs.empty()) && side.size() < kMostCandidates) {
             side.push_back(traits_of(sweep));
@@ -157,8 +158,9 @@ std::vector<SweepMatch> match_sweeps(std::span<const Record> old_runs,
         for (const Record& record : records) {
             for (const Sweep& sweep : record.sweeps) {
                 std::vector<std::size_t>& group = alike[traits_of(sweep)];
+                const std::string owner = sweep.origin ? sweep.origin->text() : "";
                 const auto [entry, is_new] =
-                    on_device.try_emplace({&group, sweep.device.id}, matches.size());
+                    on_device.try_emplace({&group, sweep.device.id + owner}, matches.size());
                 if (is_new) {
                     group.push_back(matches.size());
                     matches.emplace_back();

@@ -4,6 +4,20 @@
 #include <cmath>
 
 namespace bench4xpu {
+namespace {
+
+/// The 95% interval of a few noisy samples reaches far past any of them, and would excuse any rank.
+std::pair<double, double> rate_bounds(const Point& point) {
+    double low_s = point.time.low_s;
+    double high_s = point.time.high_s;
+    if (!point.samples_s.empty()) {
+        low_s = std::max(low_s, std::ranges::min(point.samples_s));
+        high_s = std::min(high_s, std::ranges::max(point.samples_s));
+    }
+    return {point.work / high_s, point.work / low_s};
+}
+
+}  // namespace
 
 /// On logarithms, so that half the rate is as far out as twice the rate.
 std::vector<Outlier> find_outliers(std::span<const Point* const> points) {
@@ -23,11 +37,10 @@ std::vector<Outlier> find_outliers(std::span<const Point* const> points) {
 
     std::vector<Outlier> outliers;
     for (std::size_t index = 0; index < points.size(); ++index) {
-        const Summary& time = points[index]->time;
         const double ratio = rates[index] / middle;
-        const double nearer_end = ratio * time.median_s / (ratio < 1 ? time.low_s : time.high_s);
+        const auto [least, most] = rate_bounds(*points[index]);
         if (distances[index] > far &&
-            (ratio < 1 ? nearer_end < 1 - kLeastDifference : nearer_end > 1 + kLeastDifference)) {
+            (most < (1 - kLeastDifference) * middle || least > (1 + kLeastDifference) * middle)) {
             outliers.push_back({index, ratio});
         }
     }

@@ -14,8 +14,8 @@ namespace bench4xpu {
 inline constexpr std::size_t kFewestPeers = 3;
 
 inline constexpr std::string_view kOutlierRule =
-    "An outlier lies more than 3.5 robust standard deviations (from the median absolute deviation) "
-    "from the median of at least 3 like devices, and more than 5% beyond its own 95% interval.";
+    "Among 3 or more like devices, an outlier is more than 3.5 robust standard deviations from "
+    "their median, and more than 5% from it however its own samples scatter.";
 
 struct Outlier {
     std::size_t index = 0;

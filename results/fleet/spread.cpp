@@ -9,14 +9,14 @@
 namespace bench4xpu {
 namespace {
 
-/// Equal for sweeps that should be equally fast. A CPU with fewer usable cores is another device.
+/// Equal for sweeps that should be equally fast. A device that has lost cores is meant to stand
+/// out.
 std::string likeness(const Sweep& sweep) {
     const DeviceInfo& device = sweep.device;
     return JsonWriter()
         .begin_array(JsonWriter::Layout::OneLine)
         .value(std::vector{sweep.workload, sweep.variant, sweep.para, sweep.scaling, sweep.timing,
                            device.backend, device.name})
-        .value(device.compute_units)
         .value(sweep.parameters)
         .end()
         .take();

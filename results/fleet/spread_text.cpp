@@ -15,6 +15,20 @@ namespace {
 
 constexpr std::size_t kMostRanksNamed = 10;
 
+/// Cores that are offline, or were not given to the rank, are a likely cause.
+std::string units_remark(const Spread& spread, const Sweep& sweep) {
+    std::vector<double> units;
+    units.reserve(spread.peaks.size());
+    for (const RankPoint& peak : spread.peaks) {
+        units.push_back(static_cast<double>(peak.sweep->device.compute_units));
+    }
+    const double usual = median(units);
+    return static_cast<double>(sweep.device.compute_units) == usual
+               ? ""
+               : fmt::format(" Its compute units are {}, against a median of {}.",
+                             sweep.device.compute_units, usual);
+}
+
 void add_findings(const Spread& spread, std::vector<std::string>& sentences) {
     const auto add_each = [&](std::size_t count, std::string_view what, const auto& sentence) {
         for (std::size_t index = 0; index < std::min(count, kMostRanksNamed); ++index) {
@@ -36,11 +50,16 @@ void add_findings(const Spread& spread, std::vector<std::string>& sentences) {
     add_each(spread.outliers.size(), "outliers", [&](std::size_t index) {
         const Outlier& outlier = spread.outliers[index];
         const RankPoint& peak = spread.peaks[outlier.index];
-        return fmt::format("{} is {}: {}, which is {} of the median.", peak.who(),
+        return fmt::format("{} is {}: {}, which is {} of the median.{}", peak.who(),
                            outlier.ratio < 1 ? "slow" : "fast",
                            format_rate(peak.point->rate(), peak.sweep->rate_unit),
-                           format_percent(outlier.ratio));
+                           format_percent(outlier.ratio), units_remark(spread, *peak.sweep));
     });
+}
+
+std::string first_and_others(const std::map<std::uint64_t, const RankPoint*>& by_rank) {
+    return by_rank.begin()->second->who() +
+           (by_rank.size() > 1 ? fmt::format(" and {} more", by_rank.size() - 1) : "");
 }
 
 std::string fleet_heading(const Record& record) {
@@ -71,10 +90,8 @@ std::string fleet_warnings(const std::vector<Spread>& spreads) {
     std::size_t shown = 0;
     for (const auto& [warning, ranks] : raised_by) {
         if (++shown <= kMostRanksNamed) {
-            text += wrap_text(
-                fmt::format("{}; at {}{}", warning, ranks.begin()->second->who(),
-                            ranks.size() > 1 ? fmt::format(" and {} more", ranks.size() - 1) : ""),
-                "  Warning: ");
+            text += wrap_text(fmt::format("{}; at {}", warning, first_and_others(ranks)),
+                              "  Warning: ");
         }
     }
     return text;
@@ -92,23 +109,31 @@ std::vector<std::string> spread_cells(const Spread& spread) {
             rate(spread.lowest_rate),
             rate(spread.median_rate),
             rate(spread.highest_rate),
-            device.name.empty() ? device.id
-                                : fmt::format("{} ({} x {} lanes)", device.name,
-                                              device.compute_units, device.lanes_per_unit)};
+            device.name.empty() ? device.id : device.name + " (" + device.backend + ')'};
 }
 
 std::vector<std::string> fleet_findings(const std::vector<Spread>& spreads) {
     std::vector<std::string> sentences;
+    std::map<std::uint64_t, const RankPoint*> unjudged;
     bool judged = false;
     bool found = false;
     for (const Spread& spread : spreads) {
         add_findings(spread, sentences);
-        judged = judged || spread.peaks.size() >= kFewestPeers;
         found = found || !spread.outliers.empty();
+        if (spread.peaks.size() >= kFewestPeers) {
+            judged = true;
+            continue;
+        }
+        for (const RankPoint& peak : spread.peaks) {
+            unjudged.emplace(peak.sweep->origin->rank, &peak);
+        }
     }
-    if (!found) {
-        sentences.emplace_back(judged ? "No rank is an outlier."
-                                      : "There are too few like devices to tell an outlier.");
+    if (judged && !found) {
+        sentences.emplace_back("No rank is an outlier.");
+    }
+    if (!unjudged.empty()) {
+        sentences.push_back(fmt::format("Too few like devices ran the same problem to judge {}.",
+                                        first_and_others(unjudged)));
     }
     return sentences;
 }

@@ -95,7 +95,9 @@ std::string problems_html(std::span<const Group> groups) {
     if (rows.empty()) {
         return element("p", "None.");
     }
-    return table({"Kind", "Message", "Sweep", "Jobs"}, rows) +
+    const bool over_ranks = std::ranges::any_of(
+        groups, [](const Group& group) { return group.first().axis == "ranks"; });
+    return table({"Kind", "Message", "Sweep", over_ranks ? "Jobs or ranks" : "Jobs"}, rows) +
            (left_out == 0
                 ? ""
                 : element("p", fmt::format("The record has {} more.", format_count(left_out)),

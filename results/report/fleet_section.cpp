@@ -37,7 +37,7 @@ Figure spread_figure(const Spread& spread, Size size) {
     if (!odd.data.empty()) {
         figure.legend.push_back({odd.label, odd.pen});
     }
-    figure.drawing = draw_chart({{"rank", Unit::Plain, false},
+    figure.drawing = draw_chart({{"rank", Unit::Jobs, false},
                                  {"share of the median rate", Unit::Percent, false, 0.95, 1.05},
                                  {middle, all, odd}},
                                 size);

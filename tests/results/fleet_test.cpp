@@ -18,7 +18,8 @@ std::vector<std::size_t> outliers_among(const std::vector<std::vector<double>>& 
     std::vector<Point> points(samples_s.size(), {.work = 1});
     std::vector<const Point*> pointers;
     for (Point& point : points) {
-        point.time = summarize(samples_s[pointers.size()]);
+        point.samples_s = samples_s[pointers.size()];
+        point.time = summarize(point.samples_s);
         pointers.push_back(&point);
     }
     std::vector<std::size_t> indices;
@@ -31,6 +32,10 @@ std::vector<std::size_t> outliers_among(const std::vector<std::vector<double>>& 
 TEST(Outliers, OneFarOutDoesNotHideAnother) {
     EXPECT_THAT(outliers_among({{1}, {1.01}, {1.2}, {0.99}, {50}, {1}, {0.5}}),
                 ElementsAre(4, 2, 6));
+}
+
+TEST(Outliers, AFewNoisySamplesThatAreAllSlowCount) {
+    EXPECT_THAT(outliers_among({{1}, {1}, {1}, {1.5, 2, 6}}), ElementsAre(3));
 }
 
 TEST(Outliers, SmallUncertainAndUsualDifferencesAreNone) {
@@ -47,14 +52,17 @@ TEST(Spread, UnlikeDevicesAreNotHeldAgainstEachOther) {
         record.sweeps.push_back(fleet.sweep_of(rank, 0));
         record.sweeps.back().origin = {rank, "<node>"};
     }
-    EXPECT_EQ(fleet_spreads(record).at(0).outliers.size(), 1);
+    record.sweeps.front().device.compute_units = 2;
+    record.sweeps.back().device.compute_units = 3;
+    EXPECT_THAT(fleet_findings(fleet_spreads(record)), ElementsAre(HasSubstr("units are 3")));
     const std::string page = report_html(std::vector<NamedRecord>{{"fleet", record}});
     EXPECT_THAT(page, HasSubstr("rank 3 on &lt;node&gt; (openmp:0) is slow"));
     EXPECT_THAT(page, testing::Not(HasSubstr("<node>")));
 
     record.sweeps.back().device.name = "An older CPU";
     EXPECT_EQ(fleet_spreads(record).size(), 2);
-    EXPECT_THAT(fleet_findings(fleet_spreads(record)), ElementsAre("No rank is an outlier."));
+    EXPECT_THAT(fleet_findings(fleet_spreads(record)),
+                ElementsAre("No rank is an outlier.", HasSubstr("to judge rank 3")));
 }
 
 using FleetRecord = RecordFolder;

@@ -17,7 +17,7 @@ std::uint64_t lanes_of(const Member& member) {
                                     : 0;
 }
 
-/// Each run ends where the weights so far put it, rounded up, so the runs add up whatever is lost.
+/// It rounds where each run ends, not how long it is, so the errors do not add up.
 std::vector<std::uint64_t> apportion(std::uint64_t units, std::span<const double> weights) {
     const long double total = std::accumulate(weights.begin(), weights.end(), 0.0L);
     std::vector<std::uint64_t> counts;
@@ -26,7 +26,7 @@ std::vector<std::uint64_t> apportion(std::uint64_t units, std::span<const double
     for (const double weight : weights) {
         so_far += weight;
         const auto end = static_cast<std::uint64_t>(
-            std::min<long double>(std::ceil(so_far * units / total), units));
+            std::min<long double>(std::round(so_far * units / total), units));
         counts.push_back(end - std::exchange(dealt, end));
     }
     counts.back() += units - dealt;

@@ -99,6 +99,7 @@ private:
         } else if (news == News::Stuck) {
             const std::string loss = m_post.roster[rank].text() + ": " + text;
             complain("going on without " + loss);
+            m_post.world.note_stuck_rank();
             m_losses += (m_losses.empty() ? "" : "; ") + loss;
             Fields environment = m_store.record().environment;
             std::erase_if(environment, [](const Field& field) { return field.name == "mpi_lost"; });
@@ -193,11 +194,7 @@ int lead_fleet(const Post& post) {
     });
     Agenda agenda = post.agenda;
     agenda.text = fleet_text;
-    const int exit_code = show_outcome(post.line, agenda, campaign, record);
-    if (!record.complete) {
-        post.world.disband();
-    }
-    return exit_code;
+    return show_outcome(post.line, agenda, campaign, record);
 }
 
 void follow_fleet(const Post& post) {

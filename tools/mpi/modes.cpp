@@ -65,21 +65,11 @@ int carry_out(const CommandLine& line, const Agenda& agenda, const Request& requ
     if (world.rank() > 0) {
         world.send(0, own.to_letter());
         request.mode == Mode::Split ? follow_split(post) : follow_fleet(post);
-        communicator.finalize();
         return kExitDone;
     }
-    const auto finish = [&] {
-        world.dismiss();
-        communicator.finalize();
-    };
-    try {
-        const int exit_code = lead(post, own);
-        finish();
-        return exit_code;
-    } catch (const std::exception&) {
-        finish();
-        throw;
-    }
+    const int exit_code = exit_code_of([&] { return lead(post, own); });
+    world.dismiss();
+    return exit_code;
 }
 
 }  // namespace bench4xpu::mpi

@@ -109,8 +109,8 @@ Reply Share::reduce(std::uint64_t words) {
     Reply reply;
     collectively([&] {
         if (!std::exchange(m_has_reduced, true)) {  // the first also opens the connections
-            std::vector<std::uint64_t> spare = m_partial_sums;
-            m_team->sum(spare);
+            std::uint64_t spare = 0;
+            m_team->sum({&spare, 1});
         }
         m_team->barrier();
         const double start_s = host_clock_s();

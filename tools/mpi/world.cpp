@@ -74,21 +74,24 @@ std::optional<std::string> World::hear() {
     if (text == kDisbanded) {
         std::_Exit(EXIT_FAILURE);
     }
-    return text == kDismissed ? std::nullopt : std::optional(std::move(text));
+    if (text == kDismissed) {
+        m_communicator.finalize();
+        return std::nullopt;
+    }
+    return text;
 }
 
 void World::dismiss() {
-    for (std::uint64_t rank = 1; rank < size(); ++rank) {
-        send(rank, kDismissed);
+    if (m_has_stuck_rank) {
+        alarm(kLongestFarewellSeconds);  // a letter to a dead host may never leave
     }
-}
-
-void World::disband() {
-    alarm(kLongestFarewellSeconds);  // a letter to a dead host may never leave
     for (std::uint64_t rank = 1; rank < size(); ++rank) {
-        send(rank, kDisbanded);
+        send(rank, m_has_stuck_rank ? kDisbanded : kDismissed);
     }
-    std::_Exit(EXIT_FAILURE);
+    if (m_has_stuck_rank) {
+        std::_Exit(EXIT_FAILURE);
+    }
+    m_communicator.finalize();
 }
 
 }  // namespace bench4xpu::mpi

@@ -31,20 +31,20 @@ public:
     /// Those whom `collect` is waiting for. Any thread may ask.
     [[nodiscard]] std::vector<std::uint64_t> awaited() const;
 
-    /// For the others: the leader's next letter. None where it has dismissed them.
+    /// For the others: the leader's next letter. None where it has dismissed them, and MPI has
+    /// ended.
     std::optional<std::string> hear();
 
-    /// For the leader, once all the others are listening.
+    /// For the leader, once all the others are listening: ends MPI. That waits for every rank, so
+    /// where one is stuck it ends every process instead, as failed.
     void dismiss();
-
-    /// The same where some rank is stuck, so that MPI can never finish: every process fails at
-    /// once.
-    [[noreturn]] void disband();
+    void note_stuck_rank() { m_has_stuck_rank = true; }
 
 private:
     Communicator& m_communicator;
     mutable std::mutex m_mutex;
     std::set<std::uint64_t> m_awaited;
+    bool m_has_stuck_rank = false;
 };
 
 }  // namespace bench4xpu::mpi
