@@ -40,6 +40,10 @@ bool multiplies(const DeviceInfo& device, Variant variant, const std::string& ty
 std::vector<Outcome> multiply(const std::string& size, const std::string& type,
                               std::vector<Shape> shapes, bool on_slow_devices = false) {
     const auto applies = [&](const DeviceInfo& device, Variant variant) {
+        // cuBLASLt takes int8 only in aligned shapes.
+        if (device.backend == "cuda" && variant == Variant::Vendor && type == "int8") {
+            return size == "32x64x32" || size == "384x128x256";
+        }
         return (on_slow_devices || is_quick_device(device)) && multiplies(device, variant, type);
     };
     return run_everywhere({"gemm",

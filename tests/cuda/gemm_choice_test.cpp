@@ -31,6 +31,13 @@ TEST(GemmTiling, GivesEveryTileOnce) {
     }
 }
 
+TEST(GemmTiling, LeavesOutTeamsThatWouldSaveNoTurn) {
+    const Tiling tiling({.m = 4096, .n = 4096}, 128, 256);
+    EXPECT_EQ(tiling.teams_needed(132), 128);
+    EXPECT_EQ(tiling.teams_needed(7), 7);
+    EXPECT_EQ(tiling.teams_needed(1000), tiling.count());
+}
+
 TEST(GemmTiling, RefusesMoreTilesThanItCanNumber) {
     EXPECT_THROW(Tiling({.m = 1U << 30U, .n = 1U << 30U, .batch = 1U << 30U}, 64, 64), Unsupported);
 }

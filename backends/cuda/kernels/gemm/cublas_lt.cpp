@@ -159,9 +159,9 @@ Candidates CublasLt::algorithms(const Product& product, std::uint64_t sms) const
     };
     ask(sms);
     // The library cannot see how a partition's SMs lie, and may propose only clusters that do not
-    // fit there. What it proposes for a single SM has none.
+    // fit there. Those for two SMs fit anywhere. (For one, cuBLASLt 13 divides by zero on tf32.)
     if (sms < static_cast<std::uint64_t>(m_device.properties.multiProcessorCount)) {
-        ask(1);
+        ask(2);
     }
 
     Candidates candidates;

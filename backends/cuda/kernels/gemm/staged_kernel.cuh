@@ -3,7 +3,6 @@
 // An `Engine` supplies the layouts and the arithmetic.
 #pragma once
 
-#include <algorithm>
 #include <cstdint>
 
 #include "backends/cuda/kernels/gemm/elements.cuh"
@@ -163,7 +162,7 @@ void add_staged_kernels(Candidates& into, const Product& product, const Team& te
             return;
         }
         const Tiling tiling(product, Engine::kRows, Engine::kColumns);
-        const std::uint32_t groups = std::min(team.groups, tiling.count());
+        const std::uint32_t groups = tiling.teams_needed(team.groups);
         const int shared_bytes =
             ring_stages(team.instructions.architecture) * sizeof(typename Engine::Slab);
         const auto kernel = staged_gemm<Engine>;

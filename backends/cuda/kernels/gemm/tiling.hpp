@@ -50,6 +50,12 @@ public:
                 tile / (m_down * m_across)};
     }
 
+    /// The fewest of `available` teams that need no more turns than all of them would. Their turns
+    /// are then all full, and tend to cover whole columns of a band, which saves reads and power.
+    [[nodiscard]] std::uint32_t teams_needed(std::uint32_t available) const {
+        return ceil_div(m_count, ceil_div(m_count, available));
+    }
+
     /// The time that the busiest of `teams` takes, when each multiplies and loads at these rates.
     [[nodiscard]] double rough_cycles(const Product& product, std::uint32_t teams,
                                       double products_per_cycle, double bytes_per_cycle) const {

@@ -1,5 +1,4 @@
 // The tiles that Hopper's GEMM comes in, and the tensor maps that each needs.
-#include <algorithm>
 #include <array>
 #include <utility>
 
@@ -98,7 +97,7 @@ Candidate wgmma_candidate(const TileKernel& kernel, Product product, const Team&
         Tiling(product, kernel.rows * together, kernel.columns),
         static_cast<std::uint32_t>(ceil_div(product.k * bytes, kRowBytes)),
         together - 1};
-    const std::uint32_t teams = std::min(team.groups / together, arguments.tiling.count());
+    const std::uint32_t teams = arguments.tiling.teams_needed(team.groups / together);
     check(cudaFuncSetAttribute(kernel.function, cudaFuncAttributeMaxDynamicSharedMemorySize,
                                kernel.shared_bytes),
           "cudaFuncSetAttribute");
