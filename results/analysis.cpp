@@ -67,7 +67,7 @@ std::optional<fit::Fit> fit_unsaturated(fit::Series series, const Analysis& anal
     if (width == 0) {
         const fit::Fit* best = analysis.best_fit();
         const bool staircase = best != nullptr && best->model() == fit::Model::Waves &&
-                               best->relative_error <= kPoorFitError;
+                               best->curve.width > 1 && best->relative_error <= kPoorFitError;
         width = staircase ? best->curve.width
                           : analysis.saturation_jobs.value_or(series.points.back().jobs);
     }

@@ -107,10 +107,11 @@ bool is_comment_row(const TableRow& row) {
     return (first.starts_with('#') && !error) || first.starts_with("//");
 }
 
-/// Counts such as `4k` are data too.
+/// Counts such as `4k` and durations such as `2:03` are data too.
 bool is_data_cell(std::string_view cell) {
     const std::size_t suffix = cell.size() - (cell.find_last_not_of("kKMGTi") + 1);
-    return suffix <= 2 && is_number(cell.substr(0, cell.size() - suffix));
+    return (suffix <= 2 && is_number(cell.substr(0, cell.size() - suffix))) ||
+           written_duration_s(cell);
 }
 
 std::size_t data_cells(const TableRow& row) {

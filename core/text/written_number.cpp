@@ -1,6 +1,9 @@
 #include "core/text/written_number.hpp"
 
 #include <algorithm>
+#include <array>
+#include <charconv>
+#include <utility>
 
 namespace bench4xpu {
 namespace {
@@ -28,7 +31,62 @@ void move_sign(std::string_view& text, std::string& plain) {
     }
 }
 
+/// Takes digits, and any decimals after a point or a comma, from the start of `text`.
+std::optional<double> take_decimal(std::string_view& text) {
+    std::string plain;
+    if (move_digits(text, plain) > 0 && (skip_prefix(text, ".") || skip_prefix(text, ","))) {
+        plain += '.';
+        move_digits(text, plain);
+    }
+    double value = 0;
+    const bool read =
+        std::from_chars(plain.data(), plain.data() + plain.size(), value).ec == std::errc();
+    return read ? std::optional(value) : std::nullopt;
+}
+
+std::optional<double> clock_duration_s(std::string_view text) {
+    std::optional<double> days = 0;
+    if (text.find('-') != std::string_view::npos) {
+        days = take_decimal(text);
+        if (!days || !skip_prefix(text, "-") || std::ranges::count(text, ':') != 2) {
+            return std::nullopt;
+        }
+    }
+    double seconds = 0;
+    for (int field = 0; field < 3 && (field == 0 || skip_prefix(text, ":")); ++field) {
+        const std::optional<double> value = take_decimal(text);
+        if (!value || (field > 0 && *value >= 60)) {
+            return std::nullopt;
+        }
+        seconds = seconds * 60 + *value;
+    }
+    return text.empty() ? std::optional(*days * 86400 + seconds) : std::nullopt;
+}
+
+std::optional<double> lettered_duration_s(std::string_view text) {
+    constexpr std::array<std::pair<std::string_view, double>, 6> kUnits{
+        {{"ns", 1e-9}, {"us", 1e-6}, {"ms", 1e-3}, {"s", 1}, {"m", 60}, {"h", 3600}}};
+    double seconds = 0;
+    while (!text.empty()) {
+        const std::optional<double> value = take_decimal(text);
+        const auto* unit = std::ranges::find_if(
+            kUnits, [&](const auto& known) { return skip_prefix(text, known.first); });
+        if (!value || unit == kUnits.end()) {
+            return std::nullopt;
+        }
+        seconds += *value * unit->second;
+    }
+    return seconds;
+}
+
 }  // namespace
+
+std::optional<double> written_duration_s(std::string_view text) {
+    if (text.find(':') != std::string_view::npos) {
+        return clock_duration_s(text);
+    }
+    return text.ends_with('s') ? lettered_duration_s(text) : std::nullopt;
+}
 
 std::optional<std::string> plain_number(std::string_view text, char decimal_mark) {
     std::string plain;

@@ -8,6 +8,7 @@
 
 #include "core/errors.hpp"
 #include "core/text/parse.hpp"
+#include "core/text/written_number.hpp"
 #include "results/import/titles.hpp"
 
 namespace bench4xpu {
@@ -85,7 +86,7 @@ public:
         // first case, which shows in a time that changes with the jobs.
         const bool by_time =
             !times.empty() && (rates.empty() || !throughput.value_or(!spans_a_range(times[0])));
-        Columns best = by_time ? times : rates.empty() ? m_free : rates;
+        Columns best = by_time ? times : rates.empty() ? last_resorts() : rates;
         if (best.size() == 1 || (!best.empty() && are_numbered(best))) {
             std::ranges::for_each(best, [&](std::size_t column) { take(column); });
             return best;
@@ -150,6 +151,25 @@ private:
         Columns best = m_free;
         std::erase_if(best, [&](std::size_t column) { return m_meanings[column].*rank != most; });
         return best;
+    }
+
+    /// A column such as `12:30:05` may be the time of day, so any measured number comes before it.
+    [[nodiscard]] Columns last_resorts() const {
+        Columns numbers = m_free;
+        std::erase_if(numbers,
+                      [&](std::size_t column) { return m_meanings[column].names_efficiency; });
+        Columns clocks;
+        for (std::size_t column = 0; column < m_meanings.size(); ++column) {
+            if (m_meanings[column].time_rank > 0 &&
+                written_duration_s(m_table.rows.front().cell(column))) {
+                clocks.push_back(column);
+            }
+        }
+        const auto is_label = [&](std::size_t column) {
+            return m_meanings[column].names_repetition || m_meanings[column].jobs_rank > 0;
+        };
+        const bool measured = are_numbered(numbers) || !std::ranges::all_of(numbers, is_label);
+        return clocks.empty() || measured ? numbers : clocks;
     }
 
     [[nodiscard]] bool varies(std::size_t column) const {

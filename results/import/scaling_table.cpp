@@ -7,6 +7,7 @@
 #include "core/device.hpp"
 #include "core/errors.hpp"
 #include "core/text/parse.hpp"
+#include "core/text/written_number.hpp"
 #include "results/import/collector.hpp"
 #include "results/import/columns.hpp"
 #include "results/import/readers.hpp"
@@ -40,6 +41,10 @@ double time_cell(const Table& table, const TableRow& row, std::size_t column, do
     const std::string_view cell = row.cell(column);
     const std::size_t digits = cell.find_last_of("0123456789") + 1;
     const auto unit = digits == 0 ? std::nullopt : seconds_in(trim(cell.substr(digits)));
+    const auto duration_s = written_duration_s(cell);
+    if (duration_s && !is_number(cell.substr(0, digits))) {
+        return *duration_s;
+    }
     if (!unit) {
         return table.real(row, column) * seconds;
     }
@@ -119,6 +124,39 @@ void refuse_extra_numbers(const Table& table, const TableRow& row) {
     }
 }
 
+/// Beside 921, `1.812` may be a grouped thousand, where no other cell shows the decimal mark.
+void refuse_doubtful_thousands(const Table& table, std::size_t column) {
+    if (table.decimal_mark || table.separator == ',') {
+        return;
+    }
+    const auto is_marked = [&](const TableRow& row) {
+        return is_number(row.cell(column)) &&
+               row.cell(column).find_first_of(".,") != std::string_view::npos;
+    };
+    const auto is_hundreds = [&](const TableRow& row) {
+        return row.cell(column).size() == 3 && is_number(row.cell(column));
+    };
+    const auto marked = std::ranges::find_if(table.rows, is_marked);
+    if (marked != table.rows.end() && std::ranges::any_of(table.rows, is_hundreds)) {
+        throw InputError(fmt::format(
+            "{}: {} could have decimals or grouped thousands; save the file without grouping, or "
+            "with a fourth decimal",
+            table.where(*marked, column), marked->cell(column)));
+    }
+}
+
+Fields exported_parameters(const Table& table, const TableRow& row) {
+    constexpr std::string_view kPrefix = "parameter_";
+    Fields parameters;
+    for (std::size_t column = 0; column < table.header.size(); ++column) {
+        if (table.header[column].starts_with(kPrefix) && !row.cell(column).empty()) {
+            parameters.push_back(
+                {table.header[column].substr(kPrefix.size()), std::string(row.cell(column))});
+        }
+    }
+    return parameters;
+}
+
 }  // namespace
 
 Record read_scaling_table(const Table& whole, const ImportOptions& options) {
@@ -131,6 +169,7 @@ Record read_scaling_table(const Table& whole, const ImportOptions& options) {
     const bool throughput = choice.throughput.value_or(false);
     std::vector<TitleMeaning> meanings;
     for (const std::size_t column : choice.values) {
+        refuse_doubtful_thousands(table, column);
         meanings.push_back(read_title(title_of(table, column)));
     }
 
@@ -196,6 +235,7 @@ std::optional<Record> read_exported_table(const Table& table) {
                                 .name = text("device_name"),
                                 .emulated = to_lower(text("emulated")) == "true"},
                      .rate_unit = text("rate_unit")};
+            sweep.parameters = exported_parameters(table, row);
         }
         Point point{.jobs = count("jobs"), .groups = count("groups"), .threads = count("threads")};
         point.status = parse_enum<Status>(text("status"), table.where(row, columns["status"]));

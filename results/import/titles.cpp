@@ -64,24 +64,48 @@ std::string_view bracketed(std::string_view title) {
     return trim(title.substr(open + 1, title.find_first_of(")]", open) - open - 1));
 }
 
-/// `req/s` and `ops_per_sec` are rates; `Time / s` and `ns/op` are times.
-bool is_per_time(std::string_view title, const std::vector<std::string>& words) {
+/// The words on either side of a title's `per` or last slash; empty where there is none.
+struct Quotient {
+    std::string over;
+    std::string under;
+};
+
+Quotient quotient_in(std::string_view title) {
+    std::string spelled(title);
+    if (const std::size_t slash = spelled.rfind('/'); slash != std::string::npos) {
+        spelled.replace(slash, 1, " per ");
+    }
+    const std::vector<std::string> words = title_words(spelled);
     const auto per = std::ranges::find(words, "per");
-    if (per != words.end() && per + 1 != words.end()) {
-        return seconds_in(per[1]).has_value();
+    if (per == words.end() || per + 1 == words.end()) {
+        return {};
     }
-    const std::size_t slash = title.rfind('/');
-    if (slash == std::string_view::npos) {
-        return false;
+    return {per == words.begin() ? "" : per[-1], per[1]};
+}
+
+/// `req/s` and `ops_per_sec` are rates; `Time / s` and `ns/op` are times. Simulations quote both
+/// the rate `ns/day` and the time `hour/ns`.
+bool is_per_time(const Quotient& quotient) {
+    if (in_vocabulary(" day week year ", quotient.under)) {
+        return true;
     }
-    const std::vector<std::string> under = title_words(title.substr(slash + 1));
-    const std::vector<std::string> over = title_words(title.substr(0, slash));
-    return !under.empty() && seconds_in(under.front()) &&
-           (over.empty() || (!in_vocabulary(kTimeWords, over.back()) && over.back() != "t"));
+    const auto under_s = seconds_in(quotient.under);
+    return under_s && seconds_in(quotient.over).value_or(0) <= *under_s &&
+           !in_vocabulary(kTimeWords, quotient.over) && quotient.over != "t";
+}
+
+/// What the brackets hold, or else a last word such as `MB/s`.
+std::string_view rate_unit_of(std::string_view title) {
+    const std::string_view last = title.substr(title.find_last_of(" _") + 1);
+    const bool is_unit = last.find('/') != std::string_view::npos && !last.starts_with('/');
+    return bracketed(title).empty() && is_unit ? last : bracketed(title);
 }
 
 std::optional<double> time_unit_of(std::string_view title, const std::vector<std::string>& words) {
     if (const auto seconds = seconds_in(bracketed(title))) {
+        return seconds;
+    }
+    if (const auto seconds = seconds_in(quotient_in(title).over)) {
         return seconds;
     }
     for (auto word = words.rbegin(); word != words.rend(); ++word) {
@@ -133,12 +157,13 @@ TitleMeaning read_title(std::string_view title) {
 
     TitleMeaning meaning{.names_series = has(kSeriesWords),
                          .names_repetition = has(kRepetitionWords),
+                         .names_efficiency = has(" efficiency "),
                          .seconds = unit.value_or(1)};
     const bool timed =
         has(kTimeWords) || (unit && !has(" latency ")) || words == std::vector<std::string>{"t"};
-    if (is_per_time(title, words) || (has(kThroughputWords) && !timed)) {
+    if (is_per_time(quotient_in(title)) || (has(kThroughputWords) && !timed)) {
         meaning.throughput_rank = has(" error ") ? 0 : rank;
-        meaning.rate_unit = bracketed(title);
+        meaning.rate_unit = rate_unit_of(title);
     } else if (has(" speedup ") || (has(" speed ") && has(" up "))) {
         meaning.throughput_rank = aside ? 0 : 1;
     } else if (timed || (statistic > 0 && words.size() == 1)) {

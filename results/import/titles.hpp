@@ -14,6 +14,7 @@ struct TitleMeaning {
     int throughput_rank = 0;
     bool names_series = false;      ///< such as `size`: numbers that tell series apart
     bool names_repetition = false;  ///< such as `run` or `date`: its values never do
+    bool names_efficiency = false;  ///< falls as a time does, but is none
     double seconds = 1;             ///< in one unit of its times
     std::string rate_unit;          ///< as written in brackets; may be empty
 };

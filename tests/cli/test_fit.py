@@ -82,6 +82,33 @@ def test_repetitions_are_samples(content):
     assert curve(sweep) == {1: 10, 2: 5.5}
 
 
+@pytest.mark.parametrize(
+    "content",
+    [
+        "JobID|NCPUS|Elapsed\n11|1|1-01:00:00\n12|2|12:30:05\n13|4|02:03.5\n",
+        "threads\treal\n1\t25h0m0s\n2\t750m5.000s\n4\t2m3,5s\n",
+        "np time\n1 90000s\n2 45005s\n4 123500ms\n",
+        f"ranks,hour/ns\n1,25\n2,{45005 / 3600}\n4,{123.5 / 3600}\n",
+        "time,threads,result\n09:00:00,1,90000\n10:00:00,2,45005\n11:00:00,4,123.5\n",
+    ],
+)
+def test_durations_read_as_timers_and_schedulers_write_them(content):
+    (sweep,) = sweeps_of(content)
+    assert curve(sweep) == pytest.approx({1: 90000, 2: 45005, 4: 123.5})
+
+
+@pytest.mark.parametrize("unit", ["ns/day", "MB/s", "images/sec"])
+def test_a_rate_keeps_the_unit_that_is_its_title(unit):
+    (sweep,) = sweeps_of(f"ranks,{unit}\n1,10\n2,19\n4,35\n")
+    assert sweep["rate_unit"] == unit
+    assert [point["rate"] for point in sweep["points"]] == pytest.approx([10, 19, 35])
+
+
+def test_a_steady_rise_under_weak_scaling_is_not_taken_for_one_worker():
+    (sweep,) = sweeps_of("threads,time\n1,10\n2,10.2\n4,10.9\n8,12\n", "--scaling weak")
+    assert 0.05 < sweep["conclusion"]["serial_fraction"] < 0.25
+
+
 def test_labels_tell_series_apart():
     table = "machine,cores,seconds\nA,1,8\nB,1,6\nA,2,4\nB,2,5\n"
     assert [curve(sweep) for sweep in sweeps_of(table)] == [{1: 8, 2: 4}, {1: 6, 2: 5}]
@@ -131,6 +158,9 @@ def test_a_prediction_has_an_interval_and_flags_extrapolation():
         ("x,y\n1,10\n2,19\n4,35\n", "", "--throughput or --time"),
         ("jobs,gcc time,clang time\n1,4,5\n2,2,3\n", "", '--y.*"clang time"'),
         ("ranks,threads,time\n1,1,4\n2,2,3\n", "", "--x"),
+        ("threads,efficiency\n1,1\n2,0.9\n", "", "a time or throughput"),
+        ("threads;time\n1;1.812\n2;921\n", "", "line 2.*thousands"),
+        ("threads,elapsed\n1,2:03\n2,1:75\n", "", "line 3"),
         (CLEAN, "--y watts", "no such column"),
         (CLEAN, "--predict 0", "--predict"),
         ("", "", "empty"),
@@ -156,6 +186,7 @@ def test_every_export_of_a_record_fits_alike():
     for path in ["copy.npz", "copy.csv", "copy.gbench.json", *Path().glob("Pi_*")]:
         (fitted,) = run_json("fit", path)["sweeps"]
         assert law(fitted, "amdahl")["coefficients"] == pytest.approx(expected, rel=1e-5), path
+    assert "marsaglia=MWC" in run("fit copy.csv").stdout
 
 
 @pytest.mark.parametrize("rows", [4, 7, 12])
