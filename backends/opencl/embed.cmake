@@ -6,7 +6,7 @@ foreach(path IN LISTS TEXTS)
   string(APPEND entries "{\"${name}\", R\"embedded(${text})embedded\"},\n")
 endforeach()
 file(WRITE embedded.cpp "#include \"backends/opencl/source.hpp\"
-const bench4xpu::opencl::SourceFiles& bench4xpu::opencl::embedded_files() {
-    static const SourceFiles files{\n${entries}};
-    return files;
+namespace bench4xpu::opencl {
+static const SourceFiles kEmbeddedFiles{\n${entries}};
+const SourceFiles& embedded_files() { return kEmbeddedFiles; }
 }\n")
