@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "core/text/strings.hpp"
 #include "fit/legacy.hpp"
 #include "results/conclusion.hpp"
 #include "results/text_table.hpp"
@@ -80,8 +81,7 @@ std::string sweep_heading(const Sweep& sweep) {
     add(sweep.scaling, " scaling");
     add(sweep.timing, " time");
     for (const std::string& line :
-         {fmt::format("{}", fmt::join(facts, ", ")), format_fields(sweep.parameters),
-          std::string(job_meaning_sentence(sweep))}) {
+         {join(facts), format_fields(sweep.parameters), std::string(job_meaning_sentence(sweep))}) {
         text += line.empty() ? "" : wrap_text(line, "  ");
     }
     for (const std::string& note : sweep.notes) {

@@ -3,15 +3,13 @@
 #include <algorithm>
 #include <utility>
 
+#include "core/text/utf8.hpp"
+
 namespace bench4xpu {
 namespace {
 
 /// Wrapped text gets this much room, however far in it starts.
 constexpr std::size_t kLeastWrapColumns = 20;
-
-bool continues_character(char byte) {
-    return (static_cast<unsigned char>(byte) & 0xC0U) == 0x80U;
-}
 
 /// Counts UTF-8 characters, not bytes.
 std::size_t columns_of(std::string_view text) {

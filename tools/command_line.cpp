@@ -7,7 +7,7 @@
 #include <algorithm>
 
 #include "core/errors.hpp"
-#include "core/text/parse.hpp"
+#include "core/text/strings.hpp"
 
 namespace bench4xpu {
 namespace {

@@ -6,6 +6,7 @@
 
 #include "core/errors.hpp"
 #include "core/text/parse.hpp"
+#include "core/text/text_file.hpp"
 #include "results/compare/comparison.hpp"
 #include "results/formats.hpp"
 #include "results/import/import.hpp"
@@ -34,11 +35,10 @@ std::vector<std::filesystem::path> records_in_folder(const std::filesystem::path
     return paths;
 }
 
-/// `list` is a file, a folder, or several of them between commas. A name may hold a comma itself.
+/// `list` is a file, a folder, or several of them between commas.
 void add_runs(const std::string& list, std::vector<Record>& runs) {
     std::error_code ignored;
-    for (const std::string& name :
-         std::filesystem::exists(list, ignored) ? std::vector{list} : split_list(list)) {
+    for (const std::string& name : split_paths(list)) {
         for (const std::filesystem::path& path : std::filesystem::is_directory(name, ignored)
                                                      ? records_in_folder(name)
                                                      : std::vector<std::filesystem::path>{name}) {

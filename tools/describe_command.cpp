@@ -3,7 +3,7 @@
 
 #include <set>
 
-#include "core/text/parse.hpp"
+#include "core/text/strings.hpp"
 #include "results/json/writer.hpp"
 #include "results/text_table.hpp"
 #include "results/units.hpp"

@@ -2,7 +2,7 @@
 #include <fmt/core.h>
 
 #include "core/plugins/catalog.hpp"
-#include "core/text/parse.hpp"
+#include "core/text/strings.hpp"
 #include "results/record_json.hpp"
 #include "results/text_table.hpp"
 #include "results/units.hpp"

@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "core/text/parse.hpp"
+#include "core/text/strings.hpp"
 #include "results/text_table.hpp"
 
 namespace bench4xpu {

@@ -3,7 +3,7 @@
 #include "core/measure/station.hpp"
 #include "core/plugins/catalog.hpp"
 #include "core/sweep/geometry.hpp"
-#include "core/text/parse.hpp"
+#include "core/text/strings.hpp"
 #include "results/formats.hpp"
 #include "tools/help.hpp"
 #include "tools/manual.hpp"

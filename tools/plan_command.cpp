@@ -7,6 +7,7 @@
 #include "core/limits.hpp"
 #include "core/plugins/selection.hpp"
 #include "core/text/parse.hpp"
+#include "core/text/text_file.hpp"
 #include "plan/charm/output.hpp"
 #include "plan/measured/output.hpp"
 #include "results/load.hpp"
@@ -69,8 +70,7 @@ std::vector<PlanTarget> plan_targets(const std::string& list, Catalog& catalog) 
     std::error_code unknown;
     std::vector<PlanTarget> targets;
     std::vector<std::string> ids;
-    for (const std::string& name :
-         std::filesystem::exists(list, unknown) ? std::vector{list} : split_list(list)) {
+    for (const std::string& name : split_paths(list)) {
         if (std::filesystem::is_regular_file(name, unknown) ||
             name.find_first_of("./") != std::string::npos) {
             targets.emplace_back(SavedRecord{name, load_record(name)});

@@ -1,7 +1,7 @@
 // `bench4xpu run`, the default command: measures sweeps, shows them and saves them.
 #include <algorithm>
 
-#include "core/text/parse.hpp"
+#include "core/text/strings.hpp"
 #include "results/record_json.hpp"
 #include "results/sweep_text.hpp"
 #include "tools/console.hpp"

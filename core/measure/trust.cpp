@@ -1,6 +1,6 @@
 #include "core/measure/trust.hpp"
 
-#include "core/text/parse.hpp"
+#include "core/text/strings.hpp"
 
 namespace bench4xpu {
 namespace {

@@ -7,7 +7,7 @@
 #include <fstream>
 
 #include "core/shared_library.hpp"
-#include "core/text/parse.hpp"
+#include "core/text/strings.hpp"
 
 namespace bench4xpu {
 namespace {

@@ -94,47 +94,6 @@ std::optional<__uint128_t> read_whole_number(std::string text) {
 
 }  // namespace
 
-std::string to_lower(std::string_view text) {
-    std::string lower(text);
-    for (char& character : lower) {
-        if (character >= 'A' && character <= 'Z') {
-            character = static_cast<char>(character - 'A' + 'a');
-        }
-    }
-    return lower;
-}
-
-std::string_view trim(std::string_view text) {
-    constexpr std::string_view kSpace = " \t\r\n";
-    const std::size_t first = text.find_first_not_of(kSpace);
-    if (first == std::string_view::npos) {
-        return {};
-    }
-    return text.substr(first, text.find_last_not_of(kSpace) - first + 1);
-}
-
-std::vector<std::string> split(std::string_view text, char separator) {
-    std::vector<std::string> pieces;
-    for (std::size_t start = 0; start <= text.size();) {
-        const std::size_t end = std::min(text.find(separator, start), text.size());
-        pieces.emplace_back(trim(text.substr(start, end - start)));
-        start = end + 1;
-    }
-    return pieces;
-}
-
-std::vector<std::string> split_list(std::string_view text) {
-    return split(text, ',');
-}
-
-std::string join(const std::vector<std::string>& pieces, std::string_view separator) {
-    std::string joined;
-    for (const std::string& piece : pieces) {
-        joined.append(&piece == pieces.data() ? "" : separator).append(piece);
-    }
-    return joined;
-}
-
 std::uint64_t parse_count(std::string_view text, std::string_view what, std::uint64_t least,
                           std::uint64_t most) {
     const auto count = read_whole_number(to_lower(trim(text)));

@@ -10,20 +10,9 @@
 #include <vector>
 
 #include "core/names.hpp"
+#include "core/text/strings.hpp"
 
 namespace bench4xpu {
-
-std::string to_lower(std::string_view text);
-std::string_view trim(std::string_view text);
-
-/// The trimmed pieces between separators, empty ones included.
-std::vector<std::string> split(std::string_view text, char separator);
-
-/// A comma-separated list.
-std::vector<std::string> split_list(std::string_view text);
-
-/// The pieces with `, ` between them, for messages.
-std::string join(const std::vector<std::string>& pieces, std::string_view separator = ", ");
 
 /// A whole number such as `1000`, `1e9`, `2.5M` or `64Ki` (k = 1000, Ki = 1024), read exactly.
 std::uint64_t parse_count(std::string_view text, std::string_view what, std::uint64_t least = 1,

@@ -12,20 +12,11 @@
 #include <string_view>
 #include <vector>
 
+#include "core/text/rows.hpp"
+
 namespace bench4xpu {
 
 inline constexpr std::uint64_t kMaxTableBytes = std::uint64_t{64} << 20U;
-inline constexpr std::size_t kMaxTableCells = 4'000'000;
-
-struct TableRow {
-    std::size_t line = 0;            ///< in the file, from 1
-    std::vector<std::string> cells;  ///< trimmed and unquoted; empty ones at the end are left off
-
-    /// Empty past the row's end.
-    [[nodiscard]] std::string_view cell(std::size_t column) const {
-        return column < cells.size() ? std::string_view(cells[column]) : std::string_view();
-    }
-};
 
 struct Table {
     std::string source;               ///< the file's name, for messages

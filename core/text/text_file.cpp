@@ -11,6 +11,8 @@
 #include <system_error>
 
 #include "core/errors.hpp"
+#include "core/text/strings.hpp"
+#include "core/text/utf8.hpp"
 
 namespace bench4xpu {
 namespace {
@@ -21,18 +23,6 @@ constexpr char32_t kReplacementCharacter = 0xFFFD;
 struct InputFileCloser {
     void operator()(std::FILE* file) const { std::fclose(file); }
 };
-
-void append_utf8(std::string& text, char32_t code) {
-    if (code < 0x80) {
-        text += static_cast<char>(code);
-        return;
-    }
-    const unsigned trailing = code < 0x800 ? 1 : code < 0x10000 ? 2 : 3;
-    text += static_cast<char>((0xFF80U >> trailing) | (code >> (6 * trailing)));
-    for (unsigned left = trailing; left-- > 0;) {
-        text += static_cast<char>(0x80U | ((code >> (6 * left)) & 0x3FU));
-    }
-}
 
 char32_t from_windows_1252(unsigned char byte) {
     constexpr std::u16string_view kFrom0x80 =
@@ -113,28 +103,6 @@ void unify_line_ends(std::string& text) {
 
 }  // namespace
 
-std::size_t utf8_character_length(std::string_view bytes) {
-    const auto lead = static_cast<unsigned char>(bytes.front());
-    if (lead < 0x80) {
-        return 1;
-    }
-    const std::size_t length = lead >= 0xF0 ? 4 : lead >= 0xE0 ? 3 : 2;
-    if (lead < 0xC2 || lead > 0xF4 || bytes.size() < length) {
-        return 0;
-    }
-    char32_t code = lead & (0x7FU >> length);
-    for (const char byte : bytes.substr(1, length - 1)) {
-        const auto trail = static_cast<unsigned char>(byte);
-        if ((trail & 0xC0U) != 0x80) {
-            return 0;
-        }
-        code = (code << 6U) | (trail & 0x3FU);
-    }
-    const bool overlong = (length == 3 && code < 0x800) || (length == 4 && code < 0x10000);
-    const bool surrogate = code >= 0xD800 && code < 0xE000;
-    return overlong || surrogate || code > 0x10FFFF ? 0 : length;
-}
-
 std::string read_file(const std::filesystem::path& path, std::uint64_t max_bytes) {
     const auto refusal = [&](std::string_view cause) {
         return InputError(fmt::format("cannot read '{}': {}", path.string(), cause));
@@ -190,17 +158,10 @@ std::string read_text_file(const std::filesystem::path& path, std::uint64_t max_
     return decode_text(read_file(path, max_bytes), path.string());
 }
 
-std::string with_plain_spaces(std::string_view text) {
-    constexpr std::array<std::string_view, 3> kSpaces{"\u00A0", "\u2009", "\u202F"};
-    std::string plain;
-    plain.reserve(text.size());
-    while (!text.empty()) {
-        const auto* space = std::find_if(kSpaces.begin(), kSpaces.end(),
-                                         [&](auto form) { return text.starts_with(form); });
-        plain += space == kSpaces.end() ? text.front() : ' ';
-        text.remove_prefix(space == kSpaces.end() ? 1 : space->size());
-    }
-    return plain;
+std::vector<std::string> split_paths(std::string_view text) {
+    std::error_code unknown;
+    return std::filesystem::exists(text, unknown) ? std::vector{std::string(text)}
+                                                  : split_list(text);
 }
 
 }  // namespace bench4xpu

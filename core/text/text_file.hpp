@@ -6,8 +6,10 @@
 #include <filesystem>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "core/limits.hpp"
+#include "core/text/utf8.hpp"
 
 namespace bench4xpu {
 
@@ -23,10 +25,7 @@ std::string decode_text(std::string_view bytes, std::string_view source);
 std::string read_text_file(const std::filesystem::path& path,
                            std::uint64_t max_bytes = kMaxFileBytes);
 
-/// The bytes in the UTF-8 character that starts `bytes`, which is not empty; 0 if there is none.
-std::size_t utf8_character_length(std::string_view bytes);
-
-/// The text with no-break and thin spaces as plain ones: web pages and spreadsheets put them in.
-std::string with_plain_spaces(std::string_view text);
+/// A comma-separated list, unless the whole text is the name of a file or a folder.
+std::vector<std::string> split_paths(std::string_view text);
 
 }  // namespace bench4xpu

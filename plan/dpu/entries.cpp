@@ -5,8 +5,7 @@
 #include <utility>
 #include <vector>
 
-#include "core/text/parse.hpp"
-#include "core/text/text_file.hpp"
+#include "core/text/strings.hpp"
 
 namespace bench4xpu::dpu {
 namespace {

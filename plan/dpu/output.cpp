@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "core/text/strings.hpp"
 #include "results/json/writer.hpp"
 #include "results/text_table.hpp"
 #include "results/units.hpp"
@@ -28,7 +29,7 @@ std::string feature_list(const Configuration& configuration, bool enabled) {
             listed.push_back(name_of(static_cast<Feature>(feature)));
         }
     }
-    return fmt::format("{}", fmt::join(listed, ", "));
+    return join(listed);
 }
 
 std::string configuration_text(const Configuration& configuration) {
@@ -193,7 +194,7 @@ std::string description_text(const Description& description, const Analysis& ana
     if (analysis.latency) {
         sections.push_back(measured_text(analysis));
     }
-    return fmt::format("{}", fmt::join(sections, "\n"));
+    return join(sections, "\n");
 }
 
 std::string description_json(const Description& description, const Analysis& analysis) {

@@ -3,10 +3,11 @@
 #include <algorithm>
 
 #include "core/errors.hpp"
+#include "core/text/strings.hpp"
+#include "core/text/utf8.hpp"
 #include "results/analysis.hpp"
 #include "results/export/exports.hpp"
 #include "results/export/field_text.hpp"
-#include "results/utf8.hpp"
 
 namespace bench4xpu {
 namespace {
@@ -98,7 +99,7 @@ Fields fixed_columns(std::uint64_t index, const Sweep& sweep, const Point& point
         {"check_method", point.check_method},
         {"check_coverage", point.check_coverage},
         {"reason", point.reason},
-        {"warnings", fmt::format("{}", fmt::join(point.warnings, " | "))},
+        {"warnings", join(point.warnings, " | ")},
     };
 }
 

@@ -6,6 +6,7 @@
 #include <cmath>
 #include <set>
 
+#include "core/text/strings.hpp"
 #include "results/export/exports.hpp"
 #include "results/export/field_text.hpp"
 #include "results/files.hpp"
@@ -75,14 +76,6 @@ std::string legacy_npz(const std::vector<LegacyLine>& lines) {
     return to_npz(std::array{NpzMember{"arr_0", to_npy(array)}});
 }
 
-std::string legacy_word(const Fields& parameters, std::string_view name) {
-    std::string word = exact_text(parameters, name);
-    for (char& letter : word) {
-        letter = letter >= 'a' && letter <= 'z' ? static_cast<char>(letter - 'a' + 'A') : letter;
-    }
-    return word;
-}
-
 std::string legacy_backend(const std::string& backend) {
     for (const auto& [ours, theirs] : {std::pair{"cuda", "CUDA"},
                                        {"opencl", "OpenCL"},
@@ -98,8 +91,8 @@ std::string legacy_backend(const std::string& backend) {
 std::string legacy_name(const Sweep& sweep, const std::string& host) {
     std::vector<std::string> parts{"Splutter"};
     if (sweep.workload == "pi") {
-        parts = {"Pi", legacy_word(sweep.parameters, "type"),
-                 legacy_word(sweep.parameters, "marsaglia")};
+        parts = {"Pi", to_upper(exact_text(sweep.parameters, "type")),
+                 to_upper(exact_text(sweep.parameters, "marsaglia"))};
     }
     parts.push_back(name_of(sweep.device.alu));
     parts.push_back(legacy_backend(sweep.device.backend));
@@ -120,7 +113,7 @@ std::string legacy_name(const Sweep& sweep, const std::string& host) {
     parts.emplace_back(sweep.timing == "total" ? "OutMetro" : "InMetro");
     parts.push_back(host.empty() ? "unknown" : host);
     std::ranges::transform(parts, parts.begin(), safe_file_name);
-    return fmt::format("{}", fmt::join(parts, "_"));
+    return join(parts, "_");
 }
 
 }  // namespace

@@ -155,7 +155,7 @@ Record read_gbench(const Json& document, std::string_view source, const ImportOp
                 return arguments[*axis].name == "jobs" && part.starts_with("shape:");
             });
         }
-        const std::string series = fmt::format("{}", fmt::join(parts, "/"));
+        const std::string series = join(parts, "/");
         const double jobs = axis ? as_job_count(arguments[*axis].value).value_or(1) : 1;
         if (axis) {
             axes[series] = arguments[*axis].name;

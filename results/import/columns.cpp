@@ -7,7 +7,7 @@
 #include <set>
 
 #include "core/errors.hpp"
-#include "core/text/parse.hpp"
+#include "core/text/strings.hpp"
 #include "core/text/written_number.hpp"
 #include "results/import/titles.hpp"
 

@@ -110,7 +110,7 @@ std::string series_name(const Table& table, const TableRow& row, const ColumnCho
         const std::string title = title_of(table, column);
         parts.push_back(fmt::format("{}{}{}", title, title.empty() ? "" : "=", row.cell(column)));
     }
-    return fmt::format("{}", fmt::join(parts, " "));
+    return join(parts, " ");
 }
 
 /// A decimal comma in a comma-separated row cuts a number in two.

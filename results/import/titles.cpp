@@ -4,7 +4,7 @@
 #include <array>
 #include <vector>
 
-#include "core/text/parse.hpp"
+#include "core/text/strings.hpp"
 
 namespace bench4xpu {
 namespace {

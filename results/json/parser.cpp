@@ -6,9 +6,9 @@
 
 #include "core/errors.hpp"
 #include "core/limits.hpp"
+#include "core/text/utf8.hpp"
 #include "results/json/reader.hpp"
 #include "results/json/tape.hpp"
-#include "results/utf8.hpp"
 
 namespace bench4xpu {
 namespace {

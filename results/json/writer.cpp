@@ -8,7 +8,7 @@
 #include <type_traits>
 #include <utility>
 
-#include "results/utf8.hpp"
+#include "core/text/utf8.hpp"
 
 namespace bench4xpu {
 

@@ -10,7 +10,7 @@
 
 #include "core/errors.hpp"
 #include "core/limits.hpp"
-#include "core/text/parse.hpp"
+#include "core/text/strings.hpp"
 
 namespace bench4xpu {
 namespace {

@@ -5,6 +5,7 @@
 #include <map>
 #include <set>
 
+#include "core/text/strings.hpp"
 #include "results/record_keys.hpp"
 #include "results/report/markup.hpp"
 #include "results/report/sections.hpp"
@@ -25,7 +26,7 @@ std::string jobs_listed(const std::vector<double>& jobs) {
     }
     std::vector<std::string> counts(jobs.size());
     std::ranges::transform(jobs, counts.begin(), format_jobs);
-    return fmt::format("{}", fmt::join(counts, "; "));
+    return join(counts, "; ");
 }
 
 /// The job counts of the sweep's points, by their message of this kind.
@@ -54,7 +55,7 @@ Fields device_fields(const DeviceInfo& device) {
                                                      : format_count(device.*count)});
         }
     }
-    fields.push_back({"features", fmt::format("{}", fmt::join(device.features, ", "))});
+    fields.push_back({"features", join(device.features)});
     fields.insert(fields.end(), device.details.begin(), device.details.end());
     return fields;
 }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "core/text/strings.hpp"
 #include "results/report/figures.hpp"
 #include "results/report/markup.hpp"
 #include "results/report/sections.hpp"
@@ -72,12 +73,12 @@ std::string trust_html(std::span<const NamedRecord> records, std::span<const Gro
         sentences.emplace_back("Emulated times say nothing about a device, and are never ranked.");
     }
     const bool listed = bad + tally.of(Status::Unsupported) + tally.warned > 0;
-    return element("p",
-                   escape(fmt::format("{}", fmt::join(sentences, " "))) +
-                       (listed ? R"( <a href="#problems">See which.</a>)" : ""),
-                   bad > 0    ? "trust bad"
-                   : doubtful ? "trust doubtful"
-                              : "trust good");
+    return element(
+        "p",
+        escape(join(sentences, " ")) + (listed ? R"( <a href="#problems">See which.</a>)" : ""),
+        bad > 0    ? "trust bad"
+        : doubtful ? "trust doubtful"
+                   : "trust good");
 }
 
 std::string ranking_sentence(const std::vector<const Entry*>& ranked) {

@@ -4,9 +4,9 @@
 
 #include <algorithm>
 
+#include "core/text/utf8.hpp"
 #include "results/text_table.hpp"
 #include "results/units.hpp"
-#include "results/utf8.hpp"
 
 namespace bench4xpu::report {
 
@@ -44,7 +44,7 @@ std::string shorten(std::string_view text, std::size_t most) {
     std::string whole = repair_utf8(text);
     std::vector<std::size_t> starts;
     for (std::size_t at = 0; at < whole.size(); ++at) {
-        if ((static_cast<unsigned char>(whole[at]) & 0xC0U) != 0x80U) {
+        if (!continues_character(whole[at])) {
             starts.push_back(at);
         }
     }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <fstream>
 
+#include "core/text/strings.hpp"
 #include "results/export/field_text.hpp"
 #include "results/report/figures.hpp"
 #include "results/report/markup.hpp"
@@ -119,7 +120,7 @@ std::string across_records(std::span<const NamedRecord> records, std::string_vie
             values.push_back(values.size() < kMostNamed ? value : "…");
         }
     }
-    return fmt::format("{}", fmt::join(values, ", "));
+    return join(values);
 }
 
 std::string byline(std::span<const NamedRecord> records) {

@@ -8,7 +8,7 @@
 
 #include "core/measure/station.hpp"
 #include "core/plugins/selection.hpp"
-#include "core/text/parse.hpp"
+#include "core/text/strings.hpp"
 #include "workloads/registry.hpp"
 
 namespace bench4xpu::conformance {

@@ -1,6 +1,6 @@
 #include <gmock/gmock.h>
 
-#include "core/text/parse.hpp"
+#include "core/text/strings.hpp"
 #include "plan/dpu/analysis.hpp"
 #include "plan/dpu/reader.hpp"
 #include "tests/support/refusal.hpp"

@@ -4,7 +4,7 @@
 
 #include <cmath>
 
-#include "core/text/parse.hpp"
+#include "core/text/strings.hpp"
 #include "results/sweep_text.hpp"
 #include "results/text_table.hpp"
 #include "results/units.hpp"

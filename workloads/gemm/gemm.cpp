@@ -4,11 +4,11 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <filesystem>
 #include <utility>
 
 #include "core/random.hpp"
 #include "core/text/parse.hpp"
+#include "core/text/text_file.hpp"
 #include "workloads/gemm/check.hpp"
 #include "workloads/gemm/tolerance.hpp"
 #include "workloads/seed.hpp"
@@ -200,15 +200,11 @@ Model chosen_model(const Arguments& arguments, const DeviceInfo& device) {
 
 /// A list of models, although a `transformer:` form or a file's name has commas of its own.
 std::vector<std::string> split_models(std::string_view text) {
-    std::error_code unreadable;
-    if (std::filesystem::exists(text, unreadable)) {
-        return {std::string(text)};
-    }
     const auto is_form = [](const std::string& piece) {
         return to_lower(piece).starts_with("transformer:");
     };
     std::vector<std::string> models;
-    for (const std::string& piece : split_list(text)) {
+    for (const std::string& piece : split_paths(text)) {
         if (!models.empty() && is_form(models.back()) && !is_form(piece) &&
             piece.find('=') != std::string::npos) {
             models.back() += ',' + piece;

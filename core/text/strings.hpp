@@ -1,0 +1,26 @@
+// Cutting, joining and tidying text, the same in every locale. Only ASCII letters have a case.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace bench4xpu {
+
+std::string to_lower(std::string_view text);
+std::string to_upper(std::string_view text);
+
+std::string_view trim(std::string_view text);
+
+/// The trimmed pieces between separators, empty ones included.
+std::vector<std::string> split(std::string_view text, char separator);
+
+/// A comma-separated list.
+std::vector<std::string> split_list(std::string_view text);
+
+std::string join(const std::vector<std::string>& pieces, std::string_view separator = ", ");
+
+/// The text with no-break and thin spaces as plain ones: web pages and spreadsheets put them in.
+std::string with_plain_spaces(std::string_view text);
+
+}  // namespace bench4xpu
