@@ -13,6 +13,7 @@
 #include "results/load.hpp"
 #include "tools/command.hpp"
 #include "tools/console.hpp"
+#include "workloads/gemm/gemm.hpp"
 
 namespace bench4xpu {
 namespace {
@@ -97,9 +98,7 @@ std::vector<PlanTarget> plan_targets(const std::string& list, Catalog& catalog) 
 Type measured_plan_type(const CommandLine& line, const Model& model,
                         const std::vector<PlanTarget>& targets) {
     if (const auto type = line.get("type")) {
-        return parse_enum<Type>(
-            *type, "--type for a device",
-            {Type::Fp64, Type::Fp32, Type::Tf32, Type::Fp16, Type::Bf16, Type::Int8});
+        return parse_gemm_type(*type, "--type for a device");
     }
     for (const PlanTarget& target : targets) {
         if (const auto* saved = std::get_if<SavedRecord>(&target)) {

@@ -4,8 +4,10 @@
 #include <algorithm>
 
 #include "tests/support/host_problem.hpp"
+#include "workloads/elements.hpp"
 #include "workloads/fma/params.h"
-#include "workloads/streaming.hpp"
+#include "workloads/shares.hpp"
+#include "workloads/sizing.hpp"
 
 namespace bench4xpu {
 namespace {

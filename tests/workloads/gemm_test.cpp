@@ -18,11 +18,6 @@ using testing::HasSubstr;
 using testing::Optional;
 using testing::ThrowsMessage;
 
-std::unique_ptr<Problem> gemm_problem(const Arguments& given, const Target& target = {}) {
-    const Workload& workload = find_workload("gemm");
-    return workload.create(combinations(workload.options, given).at(0), target);
-}
-
 /// A layer multiplied the slow way, whose C a test then spoils.
 class HostProduct {
 public:
@@ -175,17 +170,17 @@ TEST(GemmOperand, StoresTheValuesThatTheReferenceUses) {
 }
 
 TEST(GemmRecipe, HasOneColdStagePerLayer) {
-    const Recipe recipe = gemm_problem({{"model", "bert"}, {"type", "int8"}})->recipe({});
+    const Recipe recipe = problem_of("gemm", {{"model", "bert"}, {"type", "int8"}})->recipe({});
     ASSERT_EQ(recipe.stages.size(), 6);
     EXPECT_EQ(recipe.stages[4].name, "512x64x512x96");
     EXPECT_EQ(recipe.stages[4].work, 2.0 * 512 * 64 * 512 * 96);
     EXPECT_EQ(recipe.tensors[14], (Tensor{"C4", Type::Int32, {96, 512, 512}, Role::Output}));
     EXPECT_TRUE(recipe.cold_cache);
-    EXPECT_FALSE(gemm_problem({{"cache", "warm"}})->recipe({}).cold_cache);
+    EXPECT_FALSE(problem_of("gemm", {{"cache", "warm"}})->recipe({}).cold_cache);
 }
 
 TEST(GemmRecipe, GrowsRowsUnderWeakScaling) {
-    const auto problem = gemm_problem({{"size", "10X1kx30"}}, {.scaling = Scaling::Weak});
+    const auto problem = problem_of("gemm", {{"size", "10X1kx30"}}, {.scaling = Scaling::Weak});
     EXPECT_EQ(problem->recipe({.groups = 4}).stages[0].name, "40x1000x30");
     EXPECT_THROW(static_cast<void>(problem->recipe({.groups = 1U << 30U})), Unsupported);
 }
@@ -202,7 +197,8 @@ TEST(GemmOptions, KeepATransformerFormWholeInAList) {
 
 TEST(GemmOptions, NameWhatIsWrong) {
     const auto expect_refusal = [](const Arguments& given, const char* cause) {
-        EXPECT_THAT([&] { gemm_problem(given); }, ThrowsMessage<InputError>(HasSubstr(cause)));
+        EXPECT_THAT([&] { problem_of("gemm", given); },
+                    ThrowsMessage<InputError>(HasSubstr(cause)));
     };
     expect_refusal({{"size", "4x4"}}, "MxKxN");
     expect_refusal({{"size", "4x0x4"}}, "K in --size");

@@ -3,12 +3,11 @@
 
 #include <cmath>
 
-#include "tests/support/host_buffer.hpp"
+#include "tests/support/host_problem.hpp"
 #include "tests/support/refusal.hpp"
 #include "workloads/metropolis/check.hpp"
 #include "workloads/metropolis/multispin/walk.h"
 #include "workloads/metropolis/reference.hpp"
-#include "workloads/registry.hpp"
 
 namespace bench4xpu::ising_test {
 namespace {
@@ -19,8 +18,7 @@ using testing::HasSubstr;
 using testing::Optional;
 
 std::unique_ptr<Problem> ising(const Arguments& given, Scaling scaling = Scaling::Strong) {
-    const Workload& workload = find_workload("ising");
-    return workload.create(combinations(workload.options, given).at(0), {{}, scaling});
+    return problem_of("ising", given, {{}, scaling});
 }
 
 /// A lattice in host memory, all up at first.

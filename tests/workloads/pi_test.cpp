@@ -1,8 +1,7 @@
 #include <gmock/gmock.h>
 
-#include "tests/support/host_buffer.hpp"
+#include "tests/support/host_problem.hpp"
 #include "workloads/pi/reference.hpp"
-#include "workloads/registry.hpp"
 
 namespace bench4xpu {
 namespace {
@@ -15,9 +14,8 @@ TEST(PiReference, KnowsShr3sPeriodForAnySeed) {
 TEST(PiCheck, SampledJobsAreExactAndEveryJobMustHaveWritten) {
     constexpr std::uint64_t kJobs = 4;
     constexpr std::uint64_t kSamples = 20'000'000;
-    const Workload& pi = find_workload("pi");
     const Arguments given{{"iterations", "80M"}, {"marsaglia", "cong"}, {"type", "int32"}};
-    const auto problem = pi.create(combinations(pi.options, given).front(), {});
+    const auto problem = problem_of("pi", given);
     std::vector<std::uint64_t> counts(kJobs, kSamples / 2);
     HostBuffer buffer(kJobs * sizeof(std::uint64_t));
     const auto verdict = [&] {

@@ -1,10 +1,9 @@
 // Splutter's options, and what its check does and does not let through.
 #include <gmock/gmock.h>
 
-#include "tests/support/host_buffer.hpp"
+#include "tests/support/host_problem.hpp"
 #include "tests/support/refusal.hpp"
 #include "workloads/marsaglia.h"
-#include "workloads/registry.hpp"
 #include "workloads/splutter/check.hpp"
 
 namespace bench4xpu::splutter_test {
@@ -14,9 +13,7 @@ using testing::HasSubstr;
 using testing::Optional;
 
 Recipe splutter_recipe(const Arguments& given, const Shape& shape, Scaling scaling = {}) {
-    const Workload& workload = find_workload("splutter");
-    return workload.create(combinations(workload.options, given).at(0), {{}, scaling})
-        ->recipe(shape);
+    return problem_of("splutter", given, {{}, scaling})->recipe(shape);
 }
 
 /// A shared histogram counted on the host, for a test to spoil.

@@ -6,7 +6,9 @@
 #include "core/limits.hpp"
 #include "core/text/parse.hpp"
 #include "workloads/ceil/params.h"
-#include "workloads/streaming.hpp"
+#include "workloads/elements.hpp"
+#include "workloads/shares.hpp"
+#include "workloads/sizing.hpp"
 
 namespace bench4xpu {
 namespace {

@@ -1,8 +1,9 @@
 // The `copy` workload: the bandwidth of a device's own memory, counting bytes read and written.
 #include "core/text/parse.hpp"
+#include "workloads/byte_pattern.hpp"
 #include "workloads/copy/params.h"
-#include "workloads/copy/pattern.hpp"
-#include "workloads/streaming.hpp"
+#include "workloads/shares.hpp"
+#include "workloads/sizing.hpp"
 
 namespace bench4xpu {
 namespace {

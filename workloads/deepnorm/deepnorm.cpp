@@ -8,7 +8,8 @@
 #include "core/text/parse.hpp"
 #include "workloads/deepnorm/params.h"
 #include "workloads/deepnorm/reference.hpp"
-#include "workloads/streaming.hpp"
+#include "workloads/shares.hpp"
+#include "workloads/sizing.hpp"
 
 namespace bench4xpu::deepnorm {
 namespace {

@@ -2,7 +2,7 @@
 
 #include "core/portable/narrow_floats.h"
 #include "core/random.hpp"
-#include "workloads/streaming.hpp"
+#include "workloads/elements.hpp"
 
 namespace bench4xpu::deepnorm {
 namespace {

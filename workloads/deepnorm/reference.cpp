@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "workloads/streaming.hpp"
+#include "workloads/elements.hpp"
 
 namespace bench4xpu::deepnorm {
 namespace {

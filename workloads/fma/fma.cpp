@@ -2,8 +2,9 @@
 #include <fmt/core.h>
 
 #include "core/text/parse.hpp"
+#include "workloads/elements.hpp"
 #include "workloads/fma/params.h"
-#include "workloads/streaming.hpp"
+#include "workloads/sizing.hpp"
 
 namespace bench4xpu {
 namespace {

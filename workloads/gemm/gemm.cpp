@@ -12,7 +12,7 @@
 #include "workloads/gemm/check.hpp"
 #include "workloads/gemm/tolerance.hpp"
 #include "workloads/seed.hpp"
-#include "workloads/streaming.hpp"
+#include "workloads/shares.hpp"
 
 namespace bench4xpu {
 namespace gemm {
@@ -222,11 +222,14 @@ std::unique_ptr<Problem> create_gemm(const Arguments& arguments, const Target& t
 }  // namespace
 }  // namespace gemm
 
+Type parse_gemm_type(std::string_view text, std::string_view what) {
+    return parse_enum(text, what,
+                      {Type::Fp64, Type::Fp32, Type::Tf32, Type::Fp16, Type::Bf16, Type::Int8});
+}
+
 std::unique_ptr<Problem> gemm_problem(Model model, const Arguments& arguments, Scaling scaling) {
     return std::make_unique<gemm::GemmProblem>(gemm::Settings{
-        std::move(model),
-        parse_enum(arguments.at("type"), "--type for gemm",
-                   {Type::Fp64, Type::Fp32, Type::Tf32, Type::Fp16, Type::Bf16, Type::Int8}),
+        std::move(model), parse_gemm_type(arguments.at("type"), "--type for gemm"),
         parse_enum<gemm::Cache>(arguments.at("cache"), "--cache"), parse_seed(arguments), scaling});
 }
 

@@ -3,8 +3,9 @@
 
 #include "core/limits.hpp"
 #include "core/text/parse.hpp"
+#include "workloads/elements.hpp"
 #include "workloads/launch/params.h"
-#include "workloads/streaming.hpp"
+#include "workloads/sizing.hpp"
 
 namespace bench4xpu {
 namespace {

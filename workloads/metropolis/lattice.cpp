@@ -5,7 +5,7 @@
 #include <bit>
 
 #include "core/random.hpp"
-#include "workloads/streaming.hpp"
+#include "workloads/elements.hpp"
 
 namespace bench4xpu {
 namespace {

@@ -6,8 +6,10 @@
 #include "core/limits.hpp"
 #include "core/random.hpp"
 #include "core/text/parse.hpp"
+#include "workloads/elements.hpp"
 #include "workloads/metropolis/check.hpp"
-#include "workloads/streaming.hpp"
+#include "workloads/shares.hpp"
+#include "workloads/sizing.hpp"
 
 namespace bench4xpu {
 namespace {

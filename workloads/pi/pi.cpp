@@ -11,6 +11,7 @@
 #include "core/workload.hpp"
 #include "workloads/pi/params.h"
 #include "workloads/pi/reference.hpp"
+#include "workloads/sizing.hpp"
 
 namespace bench4xpu {
 namespace {
@@ -65,9 +66,7 @@ public:
           m_type(parse_enum(arguments.at("type"), "--type",
                             {Type::Int32, Type::Int64, Type::Fp32, Type::Fp64})),
           m_seed(parse_seed(arguments)),
-          m_iterations(arguments.contains("iterations")
-                           ? parse_count(arguments.at("iterations"), "--iterations")
-                           : default_pi_samples(target)),
+          m_iterations(count_or(arguments, "iterations", default_pi_samples(target))),
           m_scaling(target.scaling) {}
 
     [[nodiscard]] Fields parameters() const override {

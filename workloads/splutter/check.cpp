@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "workloads/streaming.hpp"
+#include "workloads/elements.hpp"
 
 namespace bench4xpu {
 namespace {

@@ -5,8 +5,8 @@
 
 #include "core/text/parse.hpp"
 #include "workloads/seed.hpp"
+#include "workloads/sizing.hpp"
 #include "workloads/splutter/check.hpp"
-#include "workloads/streaming.hpp"
 
 namespace bench4xpu {
 namespace {

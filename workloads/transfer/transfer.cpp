@@ -1,7 +1,6 @@
 // The `transfer` workload: one copy between host and device memory.
 #include "core/text/parse.hpp"
-#include "workloads/copy/pattern.hpp"
-#include "workloads/streaming.hpp"
+#include "workloads/byte_pattern.hpp"
 #include "workloads/transfer/params.h"
 
 namespace bench4xpu {

@@ -1,4 +1,4 @@
-#include "workloads/copy/pattern.hpp"
+#include "workloads/byte_pattern.hpp"
 
 #include <fmt/core.h>
 
@@ -7,7 +7,7 @@
 #include <bit>
 
 #include "core/random.hpp"
-#include "workloads/streaming.hpp"
+#include "workloads/elements.hpp"
 
 namespace bench4xpu {
 

@@ -1,0 +1,46 @@
+#include "workloads/sizing.hpp"
+
+#include <algorithm>
+#include <bit>
+
+#include "core/text/parse.hpp"
+
+namespace bench4xpu {
+
+std::uint64_t streaming_bytes(const DeviceInfo& device) {
+    constexpr std::uint64_t kMebibyte = std::uint64_t{1} << 20U;
+    if (device.emulated) {
+        return kMebibyte;
+    }
+    // On a GPU the run must also dwarf the microseconds that it takes to start and to drain.
+    const std::uint64_t least = (device.alu == Alu::Cpu ? 64 : 1024) * kMebibyte;
+    std::uint64_t bytes = std::max(std::bit_ceil(4 * device.cache_bytes), least);
+    for (const std::uint64_t limit : {device.memory_bytes / 8, device.max_buffer_bytes}) {
+        bytes = limit == 0 ? bytes : std::min(bytes, std::bit_floor(limit));
+    }
+    return bytes;
+}
+
+std::uint64_t bearable(std::uint64_t amount, std::uint64_t most_per_job, const Target& target) {
+    return amount / most_per_job < target.fewest_jobs ? amount : target.fewest_jobs * most_per_job;
+}
+
+void warn_if_cached(Verdict& verdict, double bytes_moved, const DeviceInfo& device) {
+    if (bytes_moved <= static_cast<double>(device.cache_bytes)) {
+        verdict.warnings.emplace_back(
+            "the data fits in the last-level cache; raise --size to measure memory");
+    }
+}
+
+std::uint64_t count_or(const Arguments& arguments, const std::string& option,
+                       std::uint64_t fallback, std::uint64_t most) {
+    const auto given = arguments.find(option);
+    return given == arguments.end() ? fallback : parse_count(given->second, "--" + option, 1, most);
+}
+
+std::uint64_t scaled_count(std::uint64_t count, Scaling scaling, const Shape& shape,
+                           std::string_view what) {
+    return scaling == Scaling::Weak ? checked_product(count, shape.total_jobs(), what) : count;
+}
+
+}  // namespace bench4xpu
