@@ -1,52 +1,39 @@
-// Copies between host and device memory. One leg is timed, and the other closes the round trip.
-#include <algorithm>
-#include <vector>
-
+// The timed leg of `transfer`: one asynchronous copy on the device's stream.
 #include "backends/ascend/runtime.hpp"
-#include "core/recipe.hpp"
-#include "workloads/transfer/params.h"
+#include "backends/transfer_task.hpp"
 
 namespace bench4xpu::ascend {
 namespace {
 
-std::shared_ptr<std::byte[]> host_memory(const Device& device, const TransferParams& params) {
-    if (!params.pinned) {
-        return std::make_shared<std::byte[]>(params.bytes);
-    }
+HostBytes pinned_bytes(const Device& device, std::uint64_t bytes) {
     void* pinned = nullptr;
     device.make_current();
-    check(aclrtMallocHost(&pinned, params.bytes), "aclrtMallocHost");
+    check(aclrtMallocHost(&pinned, bytes), "aclrtMallocHost");
     return {static_cast<std::byte*>(pinned), [&device](std::byte* memory) {
                 device.drain();
                 aclrtFreeHost(memory);
             }};
 }
 
-Task transfer_task(const Device& device, const Launch& launch, Buffers buffers) {
+Task link_task(const Device& device, const Launch& launch, Buffers buffers) {
     const auto params = launch.params.as<TransferParams>();
-    const auto memory = host_memory(device, params);
-    const std::span host(memory.get(), params.bytes);
-    Buffer* source = buffers[0];
-    Buffer* target = buffers[1];
-    const auto copy = [&device, memory, params](void* into, const void* from) {
+    const HostBytes host =
+        params.pinned ? pinned_bytes(device, params.bytes) : pageable_bytes(params.bytes);
+    void* staging = host.get();
+    void* into = params.to_device ? address(buffers[1]) : staging;
+    const void* from = params.to_device ? staging : address(buffers[0]);
+    return transfer_task(params, host, buffers, [=, &device] {
         check(aclrtMemcpyAsync(
                   into, params.bytes, from, params.bytes,
                   params.to_device ? ACL_MEMCPY_HOST_TO_DEVICE : ACL_MEMCPY_DEVICE_TO_HOST,
                   device.stream()),
               "aclrtMemcpyAsync");
-    };
-    if (params.to_device) {
-        return {.enqueue = [=] { copy(address(target), host.data()); },
-                .before = [=] { source->read(0, host); }};
-    }
-    return {.enqueue = [=] { copy(host.data(), address(source)); },
-            .before = [=] { std::fill(host.begin(), host.end(), kPoison); },
-            .after = [=] { target->write(0, host); }};
+    });
 }
 
 const Registration kTransfer("transfer", Variant::Tuned, [](Device& device, const KernelName&) {
     return Kernel{{}, [&device](const Launch& launch, Buffers buffers) {
-                      return transfer_task(device, launch, buffers);
+                      return link_task(device, launch, buffers);
                   }};
 });
 
