@@ -5,15 +5,12 @@
 #include <string>
 
 #include "core/errors.hpp"
+#include "results/units.hpp"
 #include "workloads/gemm/model.hpp"
 
 namespace bench4xpu {
 
 inline constexpr std::size_t kMaxAccelerators = 64;
-
-inline std::string accelerators_text(std::size_t count) {
-    return std::to_string(count) + (count == 1 ? " accelerator" : " accelerators");
-}
 
 inline void check_accelerator_count(std::size_t count, const Model& model) {
     const std::string layers = std::to_string(model.layers.size());
@@ -22,7 +19,7 @@ inline void check_accelerator_count(std::size_t count, const Model& model) {
                          " has layers (" + layers + "); ask for at most " + layers);
     }
     if (count == 0 || count > kMaxAccelerators) {
-        throw InputError("a plan has 1 to " + accelerators_text(kMaxAccelerators));
+        throw InputError("a plan has 1 to " + counted(kMaxAccelerators, "accelerator"));
     }
 }
 

@@ -28,10 +28,6 @@ void write_point(JsonWriter& json, const Point& point);
 /// What a sweep is, into an open object: all but its points and fits.
 void write_sweep_members(JsonWriter& json, const Sweep& sweep);
 
-/// Whether the two read the same in a record, in any order. `==` is too strict for fields that have
-/// been saved, since JSON does not tell a signed 5 from an unsigned one.
-bool same_when_saved(const Fields& left, const Fields& right);
-
 /// Whether the document says that it is a record, of whatever version.
 bool is_record(const Json& document);
 

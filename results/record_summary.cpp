@@ -123,9 +123,7 @@ std::string record_summary(const Record& record) {
                      {"sweep"}});
     for (std::size_t i = 0; i < labels.size(); ++i) {
         const Sweep& sweep = record.sweeps[i];
-        const auto bad = std::ranges::count_if(sweep.points, [](const Point& point) {
-            return point.status == Status::Failed || point.status == Status::Wrong;
-        });
+        const auto bad = std::ranges::count_if(sweep.points, &Point::faulty);
         const std::string failures = bad > 0 ? std::to_string(bad) : "";
         if (const auto peak = peak_point(sweep)) {
             const Point& point = sweep.points[*peak];

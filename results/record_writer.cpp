@@ -170,16 +170,4 @@ std::string record_to_json(const Record& record) {
     return record_to_json(record, analyses);
 }
 
-bool same_when_saved(const Fields& left, const Fields& right) {
-    const auto saved = [](const Fields& fields) {
-        std::vector<std::string> members;
-        for (const Field& field : fields) {
-            members.push_back(JsonWriter().member(field.name, field.value).take());
-        }
-        std::sort(members.begin(), members.end());
-        return members;
-    };
-    return saved(left) == saved(right);
-}
-
 }  // namespace bench4xpu

@@ -25,11 +25,9 @@ std::vector<std::size_t> rows_to_show(const Sweep& sweep, const Analysis& analys
     std::vector<std::size_t> rows;
     std::size_t failures = 0;
     for (std::size_t i = 0; i < count; ++i) {
-        const Status status = sweep.points[i].status;
-        const bool failure = status == Status::Failed || status == Status::Wrong;
         if (stride == 1 || i % (2 * stride) == 0 || i + 1 == count ||
             (analysis.peak && i == analysis.peak->index) ||
-            (failure && failures++ < kMostFailureRows)) {
+            (sweep.points[i].faulty() && failures++ < kMostFailureRows)) {
             rows.push_back(i);
         }
     }

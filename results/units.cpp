@@ -121,4 +121,8 @@ std::string format_fields(const Fields& fields) {
     return text;
 }
 
+std::string counted(std::size_t count, std::string_view noun) {
+    return fmt::format("{} {}{}", format_count(count), noun, count == 1 ? "" : "s");
+}
+
 }  // namespace bench4xpu

@@ -36,4 +36,7 @@ std::string format_value(const FieldValue& value);
 /// `name=value, name=value`.
 std::string format_fields(const Fields& fields);
 
+/// `1 point`, `1,024 points`.
+std::string counted(std::size_t count, std::string_view noun);
+
 }  // namespace bench4xpu

@@ -61,6 +61,10 @@ struct Point {
     std::vector<Span> spans;
 
     [[nodiscard]] bool ok() const { return status == Status::Ok; }
+    /// Failed or wrong. An unsupported point is no fault.
+    [[nodiscard]] bool faulty() const {
+        return status == Status::Failed || status == Status::Wrong;
+    }
     [[nodiscard]] double rate() const { return work / time.median_s; }
 
     bool operator==(const Point&) const = default;

@@ -10,10 +10,6 @@ namespace {
 
 constexpr std::size_t kFewestForOrderStatistics = 6;
 
-double mean_of(std::span<const double> values) {
-    return std::accumulate(values.begin(), values.end(), 0.0) / static_cast<double>(values.size());
-}
-
 double population_stddev(std::span<const double> values) {
     const double mean = mean_of(values);
     double squares = 0;
@@ -55,6 +51,10 @@ double student_factor(std::span<const double> samples) {
 
 double Summary::uncertainty() const {
     return median_s > 0 ? std::max(high_s - median_s, median_s - low_s) / median_s : 0;
+}
+
+double mean_of(std::span<const double> values) {
+    return std::accumulate(values.begin(), values.end(), 0.0) / static_cast<double>(values.size());
 }
 
 double median(std::vector<double> values) {

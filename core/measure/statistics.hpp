@@ -19,6 +19,7 @@ struct Summary {
     bool operator==(const Summary&) const = default;
 };
 
+double mean_of(std::span<const double> values);
 double median(std::vector<double> values);
 
 /// Takes one or more positive times. From six samples on, the interval is a pair of order

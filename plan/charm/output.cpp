@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-#include "plan/accelerator_count.hpp"
 #include "results/json/writer.hpp"
 #include "results/text_table.hpp"
 #include "results/units.hpp"
@@ -123,11 +122,11 @@ std::vector<std::string> estimate_warnings(const Plan& plan) {
 }  // namespace
 
 std::string plan_text(const Model& model, const Request& request, const Plan& plan) {
-    std::string text = wrap_text(
-        fmt::format("{}, {}: {} on {}{}. An estimate by CHARM's model{}, not a measurement.",
-                    model.name, name_of(request.type), accelerators_text(plan.accelerators.size()),
-                    request.part.value_or(1) > 1 ? fmt::format("1/{} of ", *request.part) : "",
-                    request.board.name, request.as_published ? " as published" : ""));
+    std::string text = wrap_text(fmt::format(
+        "{}, {}: {} on {}{}. An estimate by CHARM's model{}, not a measurement.", model.name,
+        name_of(request.type), counted(plan.accelerators.size(), "accelerator"),
+        request.part.value_or(1) > 1 ? fmt::format("1/{} of ", *request.part) : "",
+        request.board.name, request.as_published ? " as published" : ""));
     text += fmt::format("\n{}\n{}\n{}\n", layer_cycle_table(model, plan), design_table(plan),
                         resource_table(plan));
     text += fmt::format("Estimated period {} ({} cycles at {:g} MHz): {:.1f} GOPS\n",

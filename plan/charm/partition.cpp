@@ -8,6 +8,7 @@
 
 #include "core/errors.hpp"
 #include "plan/accelerator_count.hpp"
+#include "results/units.hpp"
 
 namespace bench4xpu::charm {
 namespace {
@@ -177,7 +178,7 @@ private:
 InputError no_design_error(const Request& request, const Resources& budget) {
     const std::string what =
         request.part ? fmt::format("on 1/{} of", *request.part)
-                     : fmt::format("for {} on", accelerators_text(request.accelerators));
+                     : fmt::format("for {} on", counted(request.accelerators, "accelerator"));
     return InputError{
         fmt::format("no feasible {} design {} {}, which has {} cores, {} input and {} output "
                     "ports, {} BRAM and "

@@ -88,9 +88,8 @@ std::string bounds_text(const Analysis& analysis) {
 
 std::string measured_text(const Analysis& analysis) {
     const Summary& latency = *analysis.latency;
-    const std::size_t count = analysis.latencies_s.size();
     std::string text =
-        fmt::format("Measured, from {} {}\n", count, count == 1 ? "time" : "times") +
+        fmt::format("Measured, from {}\n", counted(analysis.latencies_s.size(), "time")) +
         fact_line("Mean latency", format_number(latency.mean_s * 1e3) + " ms") +
         fact_line("Median latency",
                   fmt::format("{} ms ({} frames/s)", format_number(latency.median_s * 1e3),

@@ -4,7 +4,6 @@
 
 #include <cmath>
 
-#include "plan/accelerator_count.hpp"
 #include "results/json/writer.hpp"
 #include "results/text_table.hpp"
 #include "results/units.hpp"
@@ -187,7 +186,7 @@ std::string measured_plan_text(const ModelJob& job, const MeasuredPlan& plan) {
     }
     std::string text = wrap_text(
         fmt::format("{}, {}: {} on {}. {}", job.model.name, name_of(job.type),
-                    accelerators_text(plan.assignment.lineup.size()), fmt::join(devices, ", "),
+                    counted(plan.assignment.lineup.size(), "accelerator"), fmt::join(devices, ", "),
                     plan.run ? "Measured and checked." : "Predicted from checked layer times."));
     text +=
         fmt::format("\n{}\n{}\n{}\n{}", layer_time_table(job.model, plan), accelerator_table(plan),

@@ -12,6 +12,7 @@
 #include "plan/accelerator_count.hpp"
 #include "plan/measured/lineups.hpp"
 #include "plan/measured/split_device.hpp"
+#include "results/units.hpp"
 
 namespace bench4xpu {
 namespace {
@@ -36,7 +37,7 @@ public:
             throw InputError(
                 fmt::format("--target names {} devices, too few for {}; only a single "
                             "device is split into partitions",
-                            m_plan.timed.size(), accelerators_text(count)));
+                            m_plan.timed.size(), counted(count, "accelerator")));
         }
         if (!m_plan.split) {
             const std::vector<Lineup> lineups = device_lineups(m_plan.timed.size(), count);
@@ -94,9 +95,9 @@ private:
         const DeviceInfo whole = m_plan.timed.front().device;
         std::vector<Lineup> lineups = split_lineups(sizes, whole.compute_units, step, count);
         if (lineups.empty()) {
-            throw InputError(fmt::format("the {} compute units of {} do not make {} of at least {}",
-                                         whole.compute_units, whole.id, accelerators_text(count),
-                                         std::max(step, sizes.front())));
+            throw InputError(fmt::format(
+                "the {} compute units of {} do not make {} of at least {}", whole.compute_units,
+                whole.id, counted(count, "accelerator"), std::max(step, sizes.front())));
         }
         time_whole_devices();
         for (Lineup& lineup : lineups) {
@@ -130,7 +131,7 @@ private:
             throw InputError(
                 fmt::format("{} cannot be split into {}: it has no partitions. Name several "
                             "devices, as in --target cuda:0,openmp:0",
-                            whole.info.id, accelerators_text(count)));
+                            whole.info.id, counted(count, "accelerator")));
         }
         const std::uint64_t step =
             round_up(ceil_div(total, std::max<std::uint64_t>(kMostSplitSteps, count)), finest);

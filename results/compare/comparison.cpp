@@ -41,7 +41,7 @@ void add_points(const Sweep& sweep, std::size_t side, PointPairs& pairs) {
                    : PointKey{point.ranks, axis_value(point), point.groups, point.threads};
         PointSide& entry = pairs[key].at(side);
         entry.any = &point;
-        if (point.status == Status::Failed || point.status == Status::Wrong) {
+        if (point.faulty()) {
             entry.failure = &point;
         } else if (point.ok() && (!search || i == peak)) {
             entry.ok.push_back(&point);

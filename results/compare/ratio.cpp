@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 #include <tuple>
 #include <vector>
 
@@ -27,12 +26,8 @@ struct LogTime {
     double spread = 0;
 };
 
-double average(std::span<const double> values) {
-    return std::accumulate(values.begin(), values.end(), 0.0) / static_cast<double>(values.size());
-}
-
 double sample_variance(std::span<const double> values) {
-    const double mean = average(values);
+    const double mean = mean_of(values);
     double squares = 0;
     for (const double value : values) {
         squares += (value - mean) * (value - mean);
@@ -89,7 +84,7 @@ LogTime time_of_side(PointRuns runs) {
         variances.push_back(time.variance);
     }
     const auto count = static_cast<double>(runs.size());
-    return {average(values), std::max(sample_variance(values), median(variances)) / count,
+    return {mean_of(values), std::max(sample_variance(values), median(variances)) / count,
             count - 1};
 }
 

@@ -83,4 +83,12 @@ std::vector<Group> group_sweeps(std::span<const NamedRecord> records) {
     return groups;
 }
 
+std::string subject_of(const Group& group) {
+    const std::string device = group.entries.front().device_name();
+    const bool shared =
+        std::all_of(group.entries.begin(), group.entries.end(),
+                    [&](const Entry& entry) { return entry.device_name() == device; });
+    return shared && !device.empty() ? fmt::format("{} on {}", group.title, device) : group.title;
+}
+
 }  // namespace bench4xpu::report

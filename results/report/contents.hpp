@@ -50,4 +50,7 @@ struct Group {
 /// The groups point into the records.
 std::vector<Group> group_sweeps(std::span<const NamedRecord> records);
 
+/// `pi on NVIDIA H100`, or the title alone if the entries ran on several devices.
+std::string subject_of(const Group& group);
+
 }  // namespace bench4xpu::report

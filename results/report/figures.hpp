@@ -31,7 +31,4 @@ std::vector<FigureSet> rooflines(std::span<const Group> groups, Size size);
 /// Each rank's peak against the median of those like it.
 FigureSet fleet_figures(const Record& record, Size size);
 
-/// `pi on NVIDIA H100`, or the title alone if the entries ran on several devices.
-std::string subject_of(const Group& group);
-
 }  // namespace bench4xpu::report

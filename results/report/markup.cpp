@@ -6,7 +6,6 @@
 
 #include "core/text/utf8.hpp"
 #include "results/text_table.hpp"
-#include "results/units.hpp"
 
 namespace bench4xpu::report {
 
@@ -100,10 +99,6 @@ std::string table(const std::vector<std::string_view>& titles,
     return element("div",
                    element("table", element("thead", element("tr", head)) + element("tbody", body)),
                    "scroll");
-}
-
-std::string counted(std::size_t count, std::string_view noun) {
-    return fmt::format("{} {}{}", format_count(count), noun, count == 1 ? "" : "s");
 }
 
 std::string svg_text(double x, double y, std::string_view anchor, std::string_view text,

@@ -26,9 +26,6 @@ std::string bullet_list(const std::vector<std::string>& texts);
 std::string table(const std::vector<std::string_view>& titles,
                   const std::vector<std::vector<std::string>>& rows);
 
-/// `1 point`, `1,024 points`.
-std::string counted(std::size_t count, std::string_view noun);
-
 /// `anchor` is `start`, `middle` or `end`.
 std::string svg_text(double x, double y, std::string_view anchor, std::string_view text,
                      std::string_view attributes = "");

@@ -72,14 +72,6 @@ FigureSet stage_bars(const Group& group, const std::vector<const Entry*>& entrie
 
 }  // namespace
 
-std::string subject_of(const Group& group) {
-    const std::string device = group.entries.front().device_name();
-    const bool shared =
-        std::all_of(group.entries.begin(), group.entries.end(),
-                    [&](const Entry& entry) { return entry.device_name() == device; });
-    return shared && !device.empty() ? fmt::format("{} on {}", group.title, device) : group.title;
-}
-
 FigureSet peak_figures(const Group& group, Size size) {
     FigureSet set{subject_of(group), {}, {}};
     const std::string& unit = group.first().rate_unit;

@@ -21,6 +21,19 @@ std::string edited_record(std::string_view before, std::string_view after) {
     return json.replace(json.find(before), before.size(), after);
 }
 
+/// `==` is too strict for saved fields, since JSON does not tell a signed 5 from an unsigned one.
+bool same_when_saved(const Fields& left, const Fields& right) {
+    const auto saved = [](const Fields& fields) {
+        std::vector<std::string> members;
+        for (const Field& field : fields) {
+            members.push_back(JsonWriter().member(field.name, field.value).take());
+        }
+        std::sort(members.begin(), members.end());
+        return members;
+    };
+    return saved(left) == saved(right);
+}
+
 std::string sample_npz() {
     return render(sample_record(), Format::Npz, "run").at(0).bytes;
 }
