@@ -86,7 +86,7 @@ private:
     HostBuffer m_c;
 };
 
-/// The table of docs/gemm.md: an error, as a share of a typical entry, that is caught at K = 4096.
+/// As docs/workloads/gemm.md has it: the share of a typical entry that is caught at K = 4096.
 struct SmallestCaught {
     Type type;
     double share;
