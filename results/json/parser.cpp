@@ -1,6 +1,7 @@
 // Fills a JsonTape from nlohmann/json's event parser, which stops at the first value past a limit.
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <bit>
 #include <nlohmann/json.hpp>
 
@@ -12,6 +13,11 @@
 
 namespace bench4xpu {
 namespace {
+
+[[noreturn]] void refuse_too_many_values(std::string_view source) {
+    throw InputError(
+        fmt::format("{} is too large: it holds more than {} JSON values", source, kMaxJsonValues));
+}
 
 class TapeBuilder {
 public:
@@ -62,8 +68,7 @@ private:
 
     bool add(Kind kind, std::uint64_t bits) {
         if (m_tape.nodes.size() == kMaxJsonValues) {
-            throw InputError(fmt::format("{} is too large: it holds more than {} JSON values",
-                                         m_tape.source, kMaxJsonValues));
+            refuse_too_many_values(m_tape.source);
         }
         m_tape.nodes.push_back({kind, static_cast<std::uint32_t>(m_tape.nodes.size() + 1), bits});
         return true;
@@ -92,6 +97,12 @@ Json parse_json(std::string_view text, std::string_view source) {
     }
     if (text.find_first_not_of(" \t\r\n") == std::string_view::npos) {
         throw InputError(fmt::format("{} is empty", source));
+    }
+    // Parsing that many takes seconds, and counting the marks between them does not.
+    const auto separates = [](char mark) { return mark == ',' || mark == ':'; };
+    if (text.size() > kMaxJsonValues &&
+        static_cast<std::uint64_t>(std::ranges::count_if(text, separates)) >= kMaxJsonValues) {
+        refuse_too_many_values(source);
     }
     auto tape = std::make_shared<JsonTape>();
     tape->source = source;
