@@ -111,11 +111,12 @@ void add_legacy_point(Sweep& sweep, const LegacyRow& row, const std::string& whe
     const auto times = row.begin() + (grid ? 2 : 1);
     Summary time = bare_median(times[1]);
     time.mean_s = times[0];
-    time.stddev_s = times[2];
+    time.stddev_s =
+        std::abs(times[2]) < 1e-18 ? 0 : times[2];  // what rounding leaves of equal times
     const auto last_ok =
         std::find_if(sweep.points.rbegin(), sweep.points.rend(), std::mem_fn(&Point::ok));
     if (!is_usable_quantity(time.median_s) || !is_usable_quantity(time.mean_s) ||
-        !(time.stddev_s >= 0)) {
+        (time.stddev_s != 0 && !is_usable_quantity(time.stddev_s))) {
         point.status = Status::Failed;
         point.reason = "the file holds no time for it";
     } else if (grid && time.stddev_s > 0 && last_ok != sweep.points.rend() &&

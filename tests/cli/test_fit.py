@@ -209,6 +209,15 @@ def test_the_originals_layouts_give_the_originals_lines(rows):
     assert record["sweeps"][0]["points"][0]["rate"] == pytest.approx(2e7 / first)
 
 
+def test_an_absurd_deviation_still_gives_a_record_that_reads_back():
+    np.savez("old.npz", np.array([[1, 2, 3], [4, 2, 1], [4, 2, 1], [1e-300, 1e300, np.inf]]))
+    printed = run("fit old.npz --json").stdout
+    with open("copy.json", "w") as copy:
+        copy.write(printed)
+    points = run_json("fit copy.json")["sweeps"][0]["points"]
+    assert [point["status"] for point in points] == ["ok", "failed", "failed"]
+
+
 def test_a_row_that_pixpu_repeated_is_a_failure():
     times = [1.1, 1, 0.1, 0.9, 1.3, *[5] * 5]
     np.savez("grid.npz", np.array([[1, 1, *times], [1, 2048, *times]]).T)

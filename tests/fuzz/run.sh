@@ -19,7 +19,8 @@ cp -r ../tests/fuzz/seeds/* corpus/
 
 # The program makes the seeds of its own formats.
 rm -rf made && mkdir made
-measure() { bin/bench4xpu -g openmp -r 2 "$@" >/dev/null; }
+# Clang 14's leak check crashes on the thread-local storage of a plug-in.
+measure() { ASAN_OPTIONS=detect_leaks=0 bin/bench4xpu -g openmp -r 2 "$@" >/dev/null; }
 measure -i 1000 --jobs 1:8:x2 --out made/pi --format json,npz,csv,gbench,legacy
 measure -w gemm,metropolis,copy --size 32 --jobs 1 --out made/others
 cp made/*.json corpus/record/
@@ -29,5 +30,5 @@ unzip -qo made/pi.npz -d corpus/npz
 
 for name in "${names[@]}"; do
     "bin/${name}_fuzz" "corpus/$name" -max_total_time="$seconds" -timeout=20 -verbosity=0 \
-        -print_final_stats=1 -artifact_prefix="$name-"
+        -print_funcs=0 -print_final_stats=1 -artifact_prefix="$name-"
 done
