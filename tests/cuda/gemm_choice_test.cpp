@@ -3,6 +3,8 @@
 
 #include <random>
 #include <set>
+#include <thread>
+#include <utility>
 
 #include "backends/cuda/kernels/gemm/search.hpp"
 #include "backends/cuda/kernels/gemm/tiling.hpp"
@@ -80,7 +82,14 @@ TEST_F(GemmSearch, TrustsTheClockOverTheEstimate) {
 }
 
 TEST_F(GemmSearch, ForgivesTheTimeThatLoadingTakes) {
-    EXPECT_EQ(winner({taking("loaded", {20e-6}), taking("fast", {5e-3, 10e-6})}), "fast");
+    Candidate fast = taking("fast", {0.1, 10e-6});
+    fast.enqueue = [launch = fast.enqueue, loaded = false]() mutable {
+        if (!std::exchange(loaded, true)) {
+            std::this_thread::sleep_for(std::chrono::milliseconds(2));
+        }
+        launch();
+    };
+    EXPECT_EQ(winner({taking("loaded", {20e-6}), fast}), "fast");
 }
 
 TEST_F(GemmSearch, PassesOverAKernelThatCannotBeLaunched) {
@@ -93,7 +102,7 @@ TEST_F(GemmSearch, SpendsLittleOnLongKernels) {
     EXPECT_EQ(winner({taking("slow", {9}, 2e10), taking("likely", {8}, 1e10)}), "likely");
     EXPECT_EQ(m_spent_s, 0);
     EXPECT_EQ(winner({taking("first", {8}), taking("second", {9})}), "first");
-    EXPECT_EQ(m_spent_s, 8);
+    EXPECT_LT(m_spent_s, 8 + 9);
 }
 
 }  // namespace

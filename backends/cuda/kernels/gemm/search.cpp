@@ -12,6 +12,7 @@ namespace {
 constexpr double kBudgetS = 0.04;
 /// Longer trials get a rest, or the card would meet its power limit and start the samples slowed.
 constexpr double kHotS = 100e-6;
+constexpr std::chrono::microseconds kLoading{200};
 constexpr int kRounds = 7;
 /// No card runs this many cycles within the budget, so a search would end at its first trial.
 constexpr double kBudgetCycles = kBudgetS * 3e9;
@@ -24,22 +25,39 @@ struct Contender {
     double best_s = kNever;
 };
 
+/// A kernel's first launch also loads it, which can take as long as the whole budget. That shows
+/// as time on the host, and such a trial is repeated.
+double try_out(const Candidate& candidate, Context& context) {
+    using Clock = std::chrono::steady_clock;
+    Clock::duration on_host{};
+    const auto trial = [&] {
+        context.flush_cache();
+        return context.time_s([&] {
+            const Clock::time_point start = Clock::now();
+            candidate.enqueue();
+            on_host = Clock::now() - start;
+        });
+    };
+    double trial_s = trial();
+    if (on_host > kLoading) {
+        trial_s = trial();
+    }
+    if (trial_s > kHotS) {
+        std::this_thread::sleep_for(std::chrono::duration<double>(std::min(2 * trial_s, kBudgetS)));
+    }
+    return trial_s;
+}
+
 /// Taking turns spreads the drift of the card's clock over all.
 const Candidate& race(std::vector<Contender> field, Context& context) {
     double spent_s = 0;
     for (int round = 0; round < kRounds && spent_s < kBudgetS; ++round) {
         std::exception_ptr failure;
         for (auto next = field.begin(); next != field.end() && spent_s < kBudgetS; ++next) {
-            context.flush_cache();
             try {
-                const double trial_s = context.time_s(next->candidate->enqueue);
+                const double trial_s = try_out(*next->candidate, context);
                 next->best_s = std::min(next->best_s, trial_s);
-                // A first trial also loads the kernel, which must not use up the budget.
-                spent_s += round > 0 || trial_s > kBudgetS / 2 ? trial_s : 0;
-                if (trial_s > kHotS) {
-                    std::this_thread::sleep_for(
-                        std::chrono::duration<double>(std::min(2 * trial_s, kBudgetS)));
-                }
+                spent_s += trial_s;
             } catch (const Error&) {
                 // cuBLASLt proposes clusters that a partition of scattered SMs cannot hold.
                 failure = std::current_exception();
