@@ -126,7 +126,12 @@ std::vector<std::uint64_t> Geometry::default_jobs() const {
     const auto far_enough = [&](std::uint64_t count) {
         const bool every_unit_queues =
             para == Para::Threads || shape(count).groups >= 4 * device.compute_units;
-        return count >= 2 * full && (every_unit_queues || meaning == JobMeaning::Group);
+        // A core's lanes are fed by one group alone, and Hybrid's groups widen slowly.
+        const bool lanes_starve = device.alu == Alu::Cpu && meaning == JobMeaning::Thread &&
+                                  para == Para::Hybrid &&
+                                  shape(count / 2).threads < device.threads_per_unit;
+        return count >= 2 * full && !lanes_starve &&
+               (every_unit_queues || meaning == JobMeaning::Group);
     };
     for (std::uint64_t count = *counts.rbegin();
          !far_enough(count) && shape(2 * count).threads <= kernel.max_threads; count *= 2) {

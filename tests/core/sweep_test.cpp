@@ -95,6 +95,18 @@ TEST(Geometry, DefaultSweepsDoubleFromOneToPastTheWidth) {
                 testing::IsSupersetOf({132, 132 * 8}));
 }
 
+TEST(Geometry, OnAFewCoresTheDefaultSweepStillReachesGroupsThatFillOne) {
+    Geometry geometry = gpu_geometry(Para::Hybrid);
+    geometry.device = {.alu = Alu::Cpu,
+                       .compute_units = 2,
+                       .lanes_per_unit = 16,
+                       .groups_per_unit = 1,
+                       .threads_per_unit = 64,
+                       .max_groups = UINT32_MAX};
+    const auto jobs = geometry.default_jobs();
+    EXPECT_GE(geometry.shape(jobs[jobs.size() - 2]).threads, 64U);
+}
+
 TEST(Schedule, TheDefaultSweepStartsAtAboutASecondWithoutRunningSlowerShapes) {
     const Geometry geometry = gpu_geometry(Para::Hybrid);
     const auto shapes = listed_shapes(geometry, {});
