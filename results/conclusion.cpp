@@ -110,12 +110,27 @@ void note_missing_laws(const Sweep& sweep, const Analysis& analysis,
         }
     }
     const char* counts = sweep.axis == "ranks" ? "rank counts" : "job counts";
-    if (analysis.curve.size() == 1) {
+    if (analysis.curve.size() < 3) {
         notes.push_back(fmt::format("Too few points to fit: a law needs at least 3 {}.", counts));
     } else if (!short_of_points.empty()) {
         notes.push_back(fmt::format("Too few points to fit: there are {} {}, and {}.",
                                     analysis.curve.size(), counts,
                                     fmt::join(short_of_points, ", ")));
+    }
+}
+
+/// Workloads round their work up to whole shares, while the laws take it to be fixed.
+void note_uneven_work(const Sweep& sweep, const Analysis& analysis,
+                      std::vector<std::string>& notes) {
+    constexpr double kNoticeable = 1.05;
+    const auto work_at = [&](const ScalingPoint& point) { return sweep.points[point.index].work; };
+    const auto [least, most] = std::ranges::minmax(analysis.curve, {}, work_at);
+    if (sweep.scaling != "weak" && work_at(least) > 0 &&
+        work_at(most) > kNoticeable * work_at(least)) {
+        notes.push_back(fmt::format(
+            "Rounding gives {} {} times the work of {}, which bends the laws; raise --iterations.",
+            axis_phrase(sweep, most.jobs), format_number(work_at(most) / work_at(least), 3),
+            axis_phrase(sweep, least.jobs)));
     }
 }
 
@@ -181,6 +196,7 @@ std::vector<std::string> fit_notes(const Sweep& sweep, const Analysis& analysis)
     if (analysis.curve.size() < ok) {
         notes.emplace_back("Of the shapes with the same job count, the fastest is fitted.");
     }
+    note_uneven_work(sweep, analysis, notes);
     note_missing_laws(sweep, analysis, notes);
     if (const fit::Fit* best = analysis.best_fit(); best && best->relative_error > kPoorFitError) {
         notes.push_back(

@@ -34,6 +34,15 @@ std::vector<std::size_t> rows_to_show(const Sweep& sweep, const Analysis& analys
     return rows;
 }
 
+/// Two or three scattered samples give an interval of many decades, which no percentage conveys.
+std::string interval_text(const Point& point) {
+    if (point.samples_s.size() < 2) {
+        return "";
+    }
+    const double uncertainty = point.time.uncertainty();
+    return uncertainty < 1 ? fmt::format("+/-{:.1f}%", 100 * uncertainty) : "over 100%";
+}
+
 std::string points_table(const Sweep& sweep, const Analysis& analysis) {
     TextTable table({{axis_noun(sweep), Align::Right},
                      {"shape", Align::Right},
@@ -59,9 +68,7 @@ std::string points_table(const Sweep& sweep, const Analysis& analysis) {
         }
         const ScalingPoint scaled = analysis.scale(sweep, index);
         table.add_row(
-            {jobs, shape, format_seconds(point.time.median_s),
-             point.samples_s.size() > 1 ? fmt::format("+/-{:.1f}%", 100 * point.time.uncertainty())
-                                        : "",
+            {jobs, shape, format_seconds(point.time.median_s), interval_text(point),
              format_rate(scaled.rate, sweep.rate_unit),
              scales ? format_number(scaled.speedup, 3) : "",
              scales ? format_percent(scaled.efficiency) : "",

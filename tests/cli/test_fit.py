@@ -109,6 +109,12 @@ def test_a_steady_rise_under_weak_scaling_is_not_taken_for_one_worker():
     assert 0.05 < sweep["conclusion"]["serial_fraction"] < 0.25
 
 
+def test_an_interval_of_many_decades_is_not_printed_as_a_percentage():
+    table = run("fit", saved("jobs,time\n1,1\n1,30\n2,1\n2,1.01\n")).stdout
+    assert "over 100%" in table
+    assert "+/-6.5%" in table
+
+
 def test_labels_tell_series_apart():
     table = "machine,cores,seconds\nA,1,8\nB,1,6\nA,2,4\nB,2,5\n"
     assert [curve(sweep) for sweep in sweeps_of(table)] == [{1: 8, 2: 4}, {1: 6, 2: 5}]

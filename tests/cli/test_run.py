@@ -149,3 +149,12 @@ def test_the_team_follows_the_affinity_mask():
         units = record["sweeps"][0]["device"]["compute_units"]
         assert units <= len(allowed)
         assert points_of(record)[0]["details"]["team"] == min(units, 2)
+
+
+def test_work_that_rounding_made_uneven_is_pointed_out():
+    def notes(iterations):
+        record = run_json(f"-g openmp -i {iterations} --jobs 1,2,64 -r 1")
+        return " ".join(record["sweeps"][0]["conclusion"]["notes"])
+
+    assert "64 jobs 6.40 times the work of 1 job" in notes(10)
+    assert "Rounding" not in notes(6401)
