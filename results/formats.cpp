@@ -28,6 +28,18 @@ std::string_view suffix_of(Format format) {
     return kSuffixes.at(static_cast<std::size_t>(format));
 }
 
+std::optional<Format> format_named_by(std::string_view name) {
+    std::optional<Format> found;
+    for (std::size_t index = 0; index < names(Format{}).size(); ++index) {
+        const auto format = static_cast<Format>(index);
+        const std::size_t longest = found ? suffix_of(*found).size() : 0;
+        if (suffix_of(format).size() > longest && name.ends_with(suffix_of(format))) {
+            found = format;
+        }
+    }
+    return found;
+}
+
 std::filesystem::path base_of(const std::filesystem::path& path) {
     const bool names_record =
         path.extension() == suffix_of(Format::Json) || path.extension() == suffix_of(Format::Npz);

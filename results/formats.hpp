@@ -2,6 +2,7 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -29,6 +30,9 @@ std::vector<Format> parse_formats(std::string_view list);
 /// What follows the base in the name of the format's main file, such as `.trace.json`. Empty for
 /// `legacy`, whose files have names of their own.
 std::string_view suffix_of(Format format);
+
+/// The format whose suffix is the longest one that ends `name`.
+std::optional<Format> format_named_by(std::string_view name);
 
 /// `run.json` and `run` both give the base `run`.
 std::filesystem::path base_of(const std::filesystem::path& path);

@@ -135,10 +135,11 @@ struct RecordStore::State {
     void write_format(Format format) {
         for (const OutputFile& file : render(record, format, base)) {
             // The other formats' names follow from the base, and were checked at the start.
-            if (format == Format::Legacy && mode == Mode::New && fs::exists(file.path)) {
+            const bool names_vary = format == Format::Legacy || format == Format::Svg;
+            if (names_vary && mode == Mode::New && fs::exists(file.path)) {
                 throw OutputError(fmt::format(
-                    "{} exists; replace it with `bench4xpu export {}.json --format legacy --force`",
-                    file.path.string(), base.string()));
+                    "{} exists; replace it with `bench4xpu export {}.json --format {} --force`",
+                    file.path.string(), base.string(), name_of(format)));
             }
             replace_file(file.path, file.bytes);
             written.push_back(file.path);
@@ -251,8 +252,12 @@ void RecordStore::attach(std::string_view suffix, std::string_view bytes) {
     const std::string_view separator = suffix.find_first_of(".-_") == 0 ? "" : "-";
     const fs::path path = with_suffix(state.base, std::string(separator) + safe_file_name(suffix));
     state.change([&] {
+        const bool is_first = std::ranges::count(state.attachments, path) == 0;
+        if (is_first && state.mode == Mode::New && fs::exists(path)) {
+            throw OutputError(path.string() + " exists; pass --force to replace it");
+        }
         replace_file(path, bytes);
-        if (std::ranges::count(state.attachments, path) == 0) {
+        if (is_first) {
             state.attachments.push_back(path);
         }
     });

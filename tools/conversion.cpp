@@ -16,19 +16,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// The format whose suffix is the longest one that ends `name`.
-std::optional<Format> format_named_by(std::string_view name) {
-    std::optional<Format> found;
-    for (std::size_t index = 0; index < names(Format{}).size(); ++index) {
-        const auto format = static_cast<Format>(index);
-        const std::size_t longest = found ? suffix_of(*found).size() : 0;
-        if (suffix_of(format).size() > longest && name.ends_with(suffix_of(format))) {
-            found = format;
-        }
-    }
-    return found;
-}
-
 struct OutputPlace {
     fs::path base;
     fs::path folder_to_make;

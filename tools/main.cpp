@@ -1,4 +1,6 @@
 // Picks the command, and turns whatever it throws into a message and an exit code.
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <csignal>
 
@@ -28,8 +30,10 @@ int dispatch(const std::vector<std::string>& typed) {
         words.erase(words.begin());
         words.emplace_back("--help");
     }
-    if (!words.empty() && words.front() == "--version") {
-        print(std::string("bench4xpu ") + program_version() + '\n');
+    if (std::ranges::count(words, "--version") > 0) {
+        const bool json = std::ranges::count(words, "--json") > 0;
+        print(json ? fmt::format("{{\"version\": \"{}\"}}\n", program_version())
+                   : fmt::format("bench4xpu {}\n", program_version()));
         return kExitDone;
     }
     const std::vector<Command> all = commands();

@@ -13,6 +13,7 @@ QUICK = "-g openmp -i 1000 -r 2 --jobs 1:4"
 
 def test_help_and_version():
     assert run("--version").stdout.startswith("bench4xpu 1.")
+    assert run_json("--version")["version"].startswith("1.")
     text = run("-h").stdout
     for part in ("devices", "survey", "--jobs", "--marsaglia", "Examples:"):
         assert part in text
@@ -49,6 +50,8 @@ def test_help_and_version():
         ("--seed 5", "W,Z"),
         ("--size 5", "no option of pi"),
         ("--timeout 0", "--timeout"),
+        ("-w gemm,pi --type bf16", "for pi, --type"),
+        ("--out -", "--json"),
         ("--resume", "--out"),
         ("--out missing/folder/run", "missing"),
     ],
@@ -60,6 +63,11 @@ def test_a_bad_option_exits_2_with_the_cause_and_writes_nothing(options, told):
     assert not list(Path().glob("**/*.json"))
 
 
+def test_a_style_that_has_no_effect_is_warned_of():
+    assert "--para has no effect" in run("-g openmp -i 1000 -r 1 -p Blocks --threads 2").stderr
+    assert "--para" not in run(QUICK, "-p Blocks").stderr
+
+
 def test_existing_files_need_force():
     run(QUICK, "--out run")
     before = Path("run.json").read_bytes()
@@ -67,6 +75,23 @@ def test_existing_files_need_force():
     assert Path("run.json").read_bytes() == before
     run(QUICK, "--out run.json --force")
     assert Path("run.json").read_bytes() != before
+
+
+@pytest.mark.parametrize(
+    ("options", "name"),
+    [("-c", "run-pi-rate.svg"), ("-w ising --size 8 --image", "run-L8-T2.pbm")],
+)
+def test_plots_and_images_need_force_too(options, name):
+    Path(name).write_text("mine")
+    assert "--force" in run(QUICK, options, "--out run", code=1).stderr
+    assert Path(name).read_text() == "mine"
+    run(QUICK, options, "--out run --force")
+    assert Path(name).read_bytes() != b"mine"
+
+
+def test_the_name_given_to_out_adds_its_format():
+    run(QUICK, "--out run.csv")
+    assert {path.name for path in Path().glob("run*")} == {"run.json", "run.npz", "run.csv"}
 
 
 def test_paths_with_spaces_and_accents_and_a_symbolic_link():

@@ -126,7 +126,14 @@ std::vector<Flag> destination_flags() {
 Destination destination(const CommandLine& line) {
     Destination chosen{.formats = parse_formats(line.get("format").value_or("json,npz"))};
     if (const auto out = line.get("out")) {
-        chosen.base = base_of(*out);
+        if (*out == "-") {
+            throw InputError("--out names files; --json prints the record on standard output");
+        }
+        const std::optional<Format> named = format_named_by(*out);
+        chosen.base = out->substr(0, out->size() - (named ? suffix_of(*named).size() : 0));
+        if (named && std::ranges::count(chosen.formats, *named) == 0) {
+            chosen.formats.push_back(*named);
+        }
     }
     if (line.has("resume") && (line.has("force") || !chosen.base)) {
         throw InputError("--resume needs --out BASE, and cannot go with --force");

@@ -7,6 +7,7 @@
 #include "core/limits.hpp"
 #include "core/sweep/ranges.hpp"
 #include "core/text/parse.hpp"
+#include "tools/console.hpp"
 #include "tools/run/options.hpp"
 #include "workloads/registry.hpp"
 
@@ -77,6 +78,11 @@ void add_orders(const RunRequest& request, SweepOrder order, std::vector<SweepOr
             static_cast<void>(order.problem());
         } catch (const Unsupported&) {
             // The sweep records it, and the rest still runs.
+        } catch (const InputError& error) {
+            if (request.workloads.size() == 1) {
+                throw;
+            }
+            throw InputError(fmt::format("for {}, {}", order.workload->name, error.what()));
         }
         for (const std::optional<Variant> variant : request.variants) {
             order.variant = variant;
@@ -159,6 +165,10 @@ RunRequest read_request(const CommandLine& line) {
     }
     request.scaling = parse_enum<Scaling>(line.get("scaling").value_or("strong"), "--scaling");
     request.jobs = read_jobs(line);
+    if (line.has("para") && request.paras != std::vector{Para::Hybrid} &&
+        (request.jobs.peak || request.jobs.is_grid())) {
+        warn("--para has no effect: --jobs peak, --blocks and --threads choose the shapes");
+    }
     request.method = read_method(line);
     require_within_limits(1, request.jobs);
     return request;
