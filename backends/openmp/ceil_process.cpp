@@ -23,8 +23,8 @@ Kernel ceil_process_kernel(Device& device, const KernelName& /*name*/) {
                           const Launch& launch, Buffers buffers) -> Task {
         const auto* values = static_cast<Memory*>(buffers[0]);
         const auto shared = std::make_shared<SharedBytes>(sizeof(CeilOrder) + values->bytes());
-        const auto* order = new (shared->bytes().data())
-            CeilOrder{launch.params.as<CeilParams>(), launch.shape, Kind, device.info.compute_units};
+        const auto* order = new (shared->bytes().data()) CeilOrder{
+            launch.params.as<CeilParams>(), launch.shape, Kind, device.info.compute_units};
         return {[&device, child, shared, order, buffer = buffers[0]] {
             const auto payload = shared->bytes().subspan(sizeof(CeilOrder));
             buffer->read(0, payload);
@@ -36,8 +36,10 @@ Kernel ceil_process_kernel(Device& device, const KernelName& /*name*/) {
     return {KernelTable<Device>::instance().load(device, {"ceil", {}}, Kind).info, bind};
 }
 
-const Registration kPlainCeilProcess("ceil_process", Variant::Plain, ceil_process_kernel<Variant::Plain>);
-const Registration kTunedCeilProcess("ceil_process", Variant::Tuned, ceil_process_kernel<Variant::Tuned>);
+const Registration kPlainCeilProcess("ceil_process", Variant::Plain,
+                                     ceil_process_kernel<Variant::Plain>);
+const Registration kTunedCeilProcess("ceil_process", Variant::Tuned,
+                                     ceil_process_kernel<Variant::Tuned>);
 
 }  // namespace
 
@@ -52,7 +54,8 @@ extern "C" [[gnu::visibility("default")]] void bench4xpu_ceil_child() {
     values.write(0, payload);
     const Launch launch{{"ceil", {}}, {0}, Params::of(order.params), order.shape};
     Buffer* const buffers[] = {&values};
-    const Kernel kernel = KernelTable<Device>::instance().load(device, launch.kernel, order.variant);
+    const Kernel kernel =
+        KernelTable<Device>::instance().load(device, launch.kernel, order.variant);
     kernel.bind(launch, buffers).enqueue();
     values.read(0, payload);
     order.team = device.last_team;

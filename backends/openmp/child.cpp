@@ -95,10 +95,12 @@ void Child::run(const SharedBytes& shared) const {
         }
     }
     if (WIFSIGNALED(status)) {
-        throw DeviceError("the child process was ended by signal " + std::to_string(WTERMSIG(status)));
+        throw DeviceError("the child process was ended by signal " +
+                          std::to_string(WTERMSIG(status)));
     }
     if (WEXITSTATUS(status) != 0) {
-        throw DeviceError("the child process exited with code " + std::to_string(WEXITSTATUS(status)));
+        throw DeviceError("the child process exited with code " +
+                          std::to_string(WEXITSTATUS(status)));
     }
 }
 

@@ -32,7 +32,8 @@ private:
 
 class Child {
 public:
-    /// `function` names an exported `extern "C" void()`. Throws Unsupported if the worker is missing.
+    /// `function` names an exported `extern "C" void()`. Throws Unsupported if the worker is
+    /// missing.
     Child(Device& device, std::string function);
 
     /// Starts the process and waits for it. Throws a DeviceError if it does not end well.

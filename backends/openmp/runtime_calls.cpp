@@ -1,5 +1,6 @@
 // `transfer` and `launch` time the runtime's own calls, which leave nothing to tune.
-// A CPU has no link to cross: a transfer is one core's memcpy, from pinned and pageable memory alike.
+// A CPU has no link to cross: a transfer is one core's memcpy, from pinned and pageable memory
+// alike.
 #include <cstring>
 
 #include "backends/openmp/runtime.hpp"

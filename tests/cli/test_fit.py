@@ -12,7 +12,7 @@ from scipy import optimize, stats
 
 JOBS = [1, 2, 4, 8, 16, 1024]
 TIMES_MS = [812.4, 421.0, 226.9, 130.25, 85.5, 1090.5]
-ROWS = list(zip(JOBS, TIMES_MS))
+ROWS = list(zip(JOBS, TIMES_MS, strict=True))
 CLEAN = "threads,time (ms)\n" + "".join(f"{n},{t}\n" for n, t in ROWS)
 LEGACY_NAME = "Pi_FP32_MWC_CPU_OpenCL_Blocks_1_8_20000000_Device0_InMetro_my_GPU.lab"
 
@@ -43,7 +43,7 @@ def test_coefficients_and_intervals_agree_with_scipy():
     values, covariance = optimize.curve_fit(mylq, JOBS, times, sigma=times)
     reaches = stats.t.ppf(0.975, len(JOBS) - 3) * np.sqrt(np.diag(covariance))
     ours = law(sweeps_of(CLEAN)[0], "mylq")
-    for name, value, reach in zip(["t1_s", "serial_fraction", "c_s"], values, reaches):
+    for name, value, reach in zip(["t1_s", "serial_fraction", "c_s"], values, reaches, strict=True):
         assert ours["coefficients"][name] == pytest.approx(value, rel=1e-6)
         assert ours["ci95"][name] == pytest.approx([value - reach, value + reach], rel=1e-4)
 

@@ -31,9 +31,7 @@ def test_each_temperature_gives_a_sweep_and_the_image_of_its_outputs():
         for point in sweep["points"]:
             outputs = point["outputs"]
             assert outputs["magnetization"] == pytest.approx(spins.mean())
-            assert outputs["energy"] == pytest.approx(
-                -bonds.mean() - 0.25 * spins.mean()
-            )
+            assert outputs["energy"] == pytest.approx(-bonds.mean() - 0.25 * spins.mean())
 
 
 def test_a_lattice_that_does_not_fit_is_refused_with_its_bytes():
@@ -41,9 +39,7 @@ def test_a_lattice_that_does_not_fit_is_refused_with_its_bytes():
     assert "64000000000000 bytes" in done.stdout + done.stderr
 
 
-@pytest.mark.skipif(
-    not ORIGINAL_BINS.exists(), reason="the original's histograms are absent"
-)
+@pytest.mark.skipif(not ORIGINAL_BINS.exists(), reason="the original's histograms are absent")
 def test_splutter_gives_the_originals_histograms():
     for row in csv.DictReader(ORIGINAL_BINS.read_text().splitlines()):
         record = run_json(
@@ -53,6 +49,4 @@ def test_splutter_gives_the_originals_histograms():
             "-i {iterations} -m {cells} --seed {seed_w},{seed_z}".format(**row),
         )
         counts = [int(count) for count in row["histogram"].split()]
-        assert [point["outputs"]["histogram"] for point in points_of(record)] == [
-            counts
-        ] * 2
+        assert [point["outputs"]["histogram"] for point in points_of(record)] == [counts] * 2

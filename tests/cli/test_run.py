@@ -115,7 +115,8 @@ def test_narrower_instruction_sets_give_the_same_counts(target):
     chosen = {"BENCH4XPU_CPU_TARGET": target}
     if not any(d["backend"] == "openmp" for d in run_json("devices", env=chosen)["devices"]):
         pytest.skip(f"this build or processor has no {target}")
-    sweep = "-g openmp -m cong,shr3,mwc,kiss -v int32,int64,fp32,fp64 -i 99k -r 1 -p threads --jobs 3,45"
+    sweep = "-g openmp -m cong,shr3,mwc,kiss -v int32,int64,fp32,fp64"
+    sweep += " -i 99k -r 1 -p threads --jobs 3,45"
     narrow = run_json(sweep, env=chosen)
     assert narrow["sweeps"][0]["device"]["details"]["instruction_set"] == target
     assert [p["outputs"] for p in points_of(narrow)] == [

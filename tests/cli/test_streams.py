@@ -10,9 +10,7 @@ def test_ceil_modes_agree_and_a_missing_one_costs_only_its_sweep():
     record = run_json(
         "-w ceil -g openmp --size 8192 -i 20 --jobs 4 -r 2 --mode loop,launches,graph,process"
     )
-    points = {
-        sweep["parameters"]["mode"]: sweep["points"][0] for sweep in record["sweeps"]
-    }
+    points = {sweep["parameters"]["mode"]: sweep["points"][0] for sweep in record["sweeps"]}
     assert points.pop("graph")["status"] == "unsupported"
     assert [point["outputs"]["sum"] for point in points.values()] == [33558527] * 3
 
@@ -22,9 +20,7 @@ def test_ceil_refuses_passes_that_fp32_cannot_count():
 
 
 def test_a_child_that_fails_is_a_failed_point(tmp_path):
-    plugins = shutil.copytree(
-        BUILD / "lib/bench4xpu/openmp", tmp_path / "plugins/openmp"
-    ).parent
+    plugins = shutil.copytree(BUILD / "lib/bench4xpu/openmp", tmp_path / "plugins/openmp").parent
     shutil.copy(BUILD / "lib/bench4xpu/openmp.so", plugins)
     (plugins / "openmp/worker").write_text("#!/bin/sh\nexit 7\n")
     record = run_json(

@@ -8,7 +8,8 @@ namespace {
 
 /// Takes `Count` of the job's values at a time, for as long as that many are left.
 template <u32 Count>
-__device__ __forceinline__ void ceil_batches(const CeilParams& params, float* values, Range& turns) {
+__device__ __forceinline__ void ceil_batches(const CeilParams& params, float* values,
+                                             Range& turns) {
     const u64 stride = blockDim.x;
     for (; turns.first + (Count - 1) * stride < turns.end; turns.first += Count * stride) {
         float held[Count];

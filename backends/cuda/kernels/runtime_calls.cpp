@@ -12,17 +12,18 @@ HostBytes pinned_bytes(std::uint64_t bytes) {
 }
 
 Kernel transfer_kernel(Device& device, const KernelName& /*name*/) {
-    return {{}, [&device](const Launch& launch, Buffers buffers) {
-                const auto params = launch.params.as<TransferParams>();
-                const HostBytes host = (params.pinned ? pinned_bytes : pageable_bytes)(params.bytes);
-                std::byte* from = params.to_device ? host.get() : pointer<std::byte>(buffers[0]);
-                std::byte* to = params.to_device ? pointer<std::byte>(buffers[1]) : host.get();
-                const auto kind = params.to_device ? cudaMemcpyHostToDevice : cudaMemcpyDeviceToHost;
-                return transfer_task(params, host, buffers, [=, &device] {
-                    check(cudaMemcpyAsync(to, from, params.bytes, kind, device.stream),
-                          "cudaMemcpyAsync");
-                });
-            }};
+    return {
+        {}, [&device](const Launch& launch, Buffers buffers) {
+            const auto params = launch.params.as<TransferParams>();
+            const HostBytes host = (params.pinned ? pinned_bytes : pageable_bytes)(params.bytes);
+            std::byte* from = params.to_device ? host.get() : pointer<std::byte>(buffers[0]);
+            std::byte* to = params.to_device ? pointer<std::byte>(buffers[1]) : host.get();
+            const auto kind = params.to_device ? cudaMemcpyHostToDevice : cudaMemcpyDeviceToHost;
+            return transfer_task(params, host, buffers, [=, &device] {
+                check(cudaMemcpyAsync(to, from, params.bytes, kind, device.stream),
+                      "cudaMemcpyAsync");
+            });
+        }};
 }
 
 const Registration kPlainTransfer("transfer", Variant::Plain, transfer_kernel);

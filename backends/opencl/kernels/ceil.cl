@@ -5,7 +5,8 @@
 
 /// Advances up to `chains` vectors, which lie `stride` apart and hold `count` values each.
 B4X_FUNCTION __attribute__((always_inline)) void advance(CeilParams params, __global float* values,
-                                                         u64 left, u64 stride, u32 count, u32 chains) {
+                                                         u64 left, u64 stride, u32 count,
+                                                         u32 chains) {
     VECTOR(float) held[CHAINS];
     float each[LANES];
 #pragma unroll

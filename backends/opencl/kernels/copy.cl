@@ -2,7 +2,8 @@
 #include "backends/opencl/kernels/tickets.h"
 #include "workloads/copy/params.h"
 
-B4X_FUNCTION void copy_tail(Job job, u64 first, u64 end, __global const u8* source, __global u8* target) {
+B4X_FUNCTION void copy_tail(Job job, u64 first, u64 end, __global const u8* source,
+                            __global u8* target) {
     for (u64 byte = first; job_slot(job) == 0 && byte < end; ++byte) {
         target[byte] = source[byte];
     }
@@ -41,7 +42,8 @@ __kernel void run_job(Job job, CopyParams params, __global const uint4* restrict
         tile += get_num_groups(0);
 #endif
     }
-    copy_tail(job, words * sizeof(uint4), params.bytes, (__global const u8*)source, (__global u8*)target);
+    copy_tail(job, words * sizeof(uint4), params.bytes, (__global const u8*)source,
+              (__global u8*)target);
 }
 
 #else
@@ -66,7 +68,8 @@ __kernel void run_job(Job job, CopyParams params, __global const uint16* restric
     for (u64 line = lines.first; line < lines.end; ++line) {
         STORE(source[line], target + line);
     }
-    copy_tail(job, all.end * sizeof(uint16), params.bytes, (__global const u8*)source, (__global u8*)target);
+    copy_tail(job, all.end * sizeof(uint16), params.bytes, (__global const u8*)source,
+              (__global u8*)target);
 }
 
 #endif

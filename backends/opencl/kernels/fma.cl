@@ -10,9 +10,9 @@
 
 typedef VECTOR(NUMBER) Lanes;
 
-#define STEP(addend) \
+#define STEP(addend)                                                     \
     _Pragma("unroll") for (i32 chain = 0; chain < kFmaChains; ++chain) { \
-        chains[chain] = chains[chain] * factor + (addend); \
+        chains[chain] = chains[chain] * factor + (addend);               \
     }
 
 __kernel void run_job(Job job, FmaParams params, __global u32* sums) {

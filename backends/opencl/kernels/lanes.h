@@ -1,5 +1,5 @@
-// On a CPU, the first of every LANES work-items does the jobs of them all, as one vector: its driver
-// would otherwise run loops such as these one work-item at a time. On a GPU, LANES is 1.
+// On a CPU, the first of every LANES work-items does the jobs of them all, as one vector: its
+// driver would otherwise run loops such as these one work-item at a time. On a GPU, LANES is 1.
 #pragma once
 
 #include "core/portable/portable.h"

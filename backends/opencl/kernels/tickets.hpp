@@ -6,7 +6,8 @@
 namespace bench4xpu::opencl {
 
 /// A job_task whose kernel takes the counter after the launch's own buffers.
-inline Task ticket_task(Device& device, const cl::Kernel& kernel, const Launch& launch, Buffers buffers) {
+inline Task ticket_task(Device& device, const cl::Kernel& kernel, const Launch& launch,
+                        Buffers buffers) {
     const auto counter = std::make_shared<Memory>(device, sizeof(cl_uint));
     counter->fill(std::byte{0});
     std::vector<Buffer*> arguments(buffers.begin(), buffers.end());

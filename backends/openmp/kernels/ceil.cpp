@@ -36,7 +36,8 @@ Task ceil_task(Device& device, const Launch& launch, Buffers buffers) {
     return {[&device, params = launch.params.as<CeilParams>(), shape = launch.shape,
              values = pointer<float>(buffers[0])] {
         device.for_each_group(shape.groups, [&](std::uint64_t group) {
-            ceil_piece(params, values, piece_of(params.elements, group, shape.groups), shape.threads);
+            ceil_piece(params, values, piece_of(params.elements, group, shape.groups),
+                       shape.threads);
         });
     }};
 }

@@ -1,5 +1,6 @@
-// Tuned fma. A group's threads are a vector's lanes, and each chain has a register. The multiply-add
-// units limit it. This file is built with contraction on, which is what fuses the arithmetic.
+// Tuned fma. A group's threads are a vector's lanes, and each chain has a register. The
+// multiply-add units limit it. This file is built with contraction on, which is what fuses the
+// arithmetic.
 #include "backends/openmp/runtime.hpp"
 #include "backends/openmp/vector.hpp"
 #include "workloads/fma/params.h"
@@ -57,9 +58,11 @@ Kernel fma_kernel(Device& device) {
                          sums = pointer<u32>(buffers[0])] {
                     device.for_each_group(shape.groups, [&](std::uint64_t group) {
                         const std::uint64_t end = (group + 1) * shape.threads;
-                        for (auto slot = group * shape.threads; slot < end; slot += kLanes<Number>) {
+                        for (auto slot = group * shape.threads; slot < end;
+                             slot += kLanes<Number>) {
                             fma_jobs<Number>(params, shape.first_job + slot,
-                                             std::min<std::uint64_t>(kLanes<Number>, end - slot), sums + slot);
+                                             std::min<std::uint64_t>(kLanes<Number>, end - slot),
+                                             sums + slot);
                         }
                     });
                 }};
