@@ -4,8 +4,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cstdlib>
 #include <map>
+#include <utility>
 
 #include "core/limits.hpp"
 #include "results/fleet/merger.hpp"
@@ -197,13 +197,12 @@ int lead_fleet(const Post& post) {
     return show_outcome(post.line, agenda, campaign, record);
 }
 
-void follow_fleet(const Post& post) {
+void follow_fleet(const Post& post, Watchdog& watchdog) {
     World& world = post.world;
     const std::optional<std::string> earlier = world.hear();
     if (!earlier) {
         return;
     }
-    Watchdog watchdog([](int signal) { std::_Exit(128 + signal); });
     const auto tell = [&](News news, const std::string& text) {
         world.send(0, static_cast<char>(news) + text);
         if (news != News::Notes) {

@@ -2,6 +2,10 @@
 
 #include <fmt/core.h>
 
+#include <chrono>
+#include <cstdlib>
+#include <thread>
+
 #include "results/export/field_text.hpp"
 #include "tools/console.hpp"
 #include "tools/mpi/placement.hpp"
@@ -10,6 +14,13 @@
 
 namespace bench4xpu::mpi {
 namespace {
+
+/// A launcher signals every rank, and kills the rest as soon as one has ended. The leader needs a
+/// moment to save the record.
+[[noreturn]] void outlive_the_leader(int signal) {
+    std::this_thread::sleep_for(std::chrono::seconds(2));
+    std::_Exit(128 + signal);
+}
 
 int lead(Post& post, const Member& own) {
     World& world = post.world;
@@ -64,7 +75,8 @@ int carry_out(const CommandLine& line, const Agenda& agenda, const Request& requ
 
     if (world.rank() > 0) {
         world.send(0, own.to_letter());
-        request.mode == Mode::Split ? follow_split(post) : follow_fleet(post);
+        Watchdog watchdog(outlive_the_leader);
+        (request.mode == Mode::Split ? follow_split : follow_fleet)(post, watchdog);
         return kExitDone;
     }
     const int exit_code = exit_code_of([&] { return lead(post, own); });

@@ -27,9 +27,9 @@ struct Post {
 // A leader returns or throws only while all the others listen. They return once dismissed.
 
 int lead_split(const Post& post);
-void follow_split(const Post& post);
+void follow_split(const Post& post, Watchdog& watchdog);
 
 int lead_fleet(const Post& post);
-void follow_fleet(const Post& post);
+void follow_fleet(const Post& post, Watchdog& watchdog);
 
 }  // namespace bench4xpu::mpi

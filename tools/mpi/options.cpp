@@ -22,9 +22,9 @@ std::vector<Flag> fleet_flags() {
 std::optional<Request> read_request(const CommandLine& line) {
     Request request;
     request.mode = parse_enum<Mode>(line.get("mpi").value_or("fleet"), "--mpi");
-    for (const std::string name : {"ranks", "shares"}) {
+    for (const char* name : {"ranks", "shares"}) {
         if (line.has(name) && request.mode != Mode::Split) {
-            throw InputError("--" + name + " goes only with --mpi split");
+            throw InputError("--" + std::string(name) + " goes only with --mpi split");
         }
     }
     if (!line.has("mpi")) {

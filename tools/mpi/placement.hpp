@@ -8,9 +8,10 @@
 
 namespace bench4xpu::mpi {
 
-/// Ranks that the launcher bound to the same cores would each start a thread on all of them. This
-/// gives each its share through OMP_NUM_THREADS, unless that is set, and changes no binding. Every
-/// rank calls it, before any backend is loaded.
+/// Ranks that the launcher bound to the same cores each take an equal part of them. Otherwise one
+/// rank's check would slow the others' samples, and two that wake together would share a core for
+/// milliseconds. Where the cores are too few, it only limits the OpenMP threads. Every rank calls
+/// it, before any backend is loaded.
 void share_cores(Communicator& communicator);
 
 /// The ranks on a host take the request's devices in turn. Where it names none, those are all that

@@ -120,10 +120,14 @@ int lead_split(const Post& post) {
     return show_outcome(post.line, agenda, campaign, campaign.run_each(measure));
 }
 
-void follow_split(const Post& post) {
+void follow_split(const Post& post, Watchdog& watchdog) {
     Share share(post.world.communicator(), post.device);
     while (const std::optional<std::string> letter = post.world.hear()) {
-        post.world.send(0, share.take(Message<Instruction>::from_letter(*letter)).to_letter());
+        Message<Reply> reply;
+        const auto step = [&] { reply = share.take(Message<Instruction>::from_letter(*letter)); };
+        watchdog.guard(std::nullopt, step,
+                       {});  // a signal stops it here; the leader keeps the time
+        post.world.send(0, reply.to_letter());
     }
 }
 
