@@ -1,6 +1,7 @@
 #include <cmath>
 #include <random>
 
+#include "core/limits.hpp"
 #include "results/formats.hpp"
 #include "results/load.hpp"
 #include "results/npz/archive.hpp"
@@ -82,7 +83,7 @@ TEST(RecordFile, SaysWhatIsWrongWithIt) {
 
 TEST(RecordFile, RefusesTooManySweeps) {
     std::string sweeps = "{}";
-    for (int count = 0; count < 10'000; ++count) {
+    for (std::uint64_t count = 0; count < kMaxRecordSweeps; ++count) {
         sweeps += ",{}";
     }
     EXPECT_THAT(parsing(R"({"format": "bench4xpu", "version": 1, "sweeps": [)" + sweeps + "]}"),
