@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 #include <numeric>
+#include <thread>
 
 #include "core/measure/clock.hpp"
 #include "core/measure/trust.hpp"
@@ -261,7 +262,12 @@ void Station::sense_point(const Geometry& geometry, Point& point) {
         bench().run_s(static_cast<std::uint64_t>(burst), /*flush=*/false);
         return burst;
     };
-    record_conditions(measure_energy(*m_sensor, keep_busy), point);
+    const EnergyReading reading = measure_energy(*m_sensor, keep_busy);
+    record_conditions(reading, point);
+    // The next point should not inherit a clock that these extra runs drove down.
+    if (reading.condition.throttling && !reading.condition.throttling->empty()) {
+        std::this_thread::sleep_for(std::chrono::seconds(1));
+    }
 }
 
 Measurement Station::conclude(const Geometry& geometry) {
