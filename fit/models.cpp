@@ -155,8 +155,7 @@ void assess(Fit& fit, std::span<const Observation> points) {
     fit.degrees_of_freedom = points.size() - parameter_count(curve.model);
     if (fit.degrees_of_freedom > 0) {
         const auto freedom = static_cast<double>(fit.degrees_of_freedom);
-        // Schwarz's criterion on the unbiased variance, which holds back large laws in short
-        // sweeps.
+        // Schwarz's criterion. The unbiased variance holds back large laws in short sweeps.
         fit.score = count * std::log(std::max(squares / freedom, kFinestError * kFinestError)) +
                     (count - freedom) * std::log(count);
         fit.residual_variance = cost / freedom;

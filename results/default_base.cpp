@@ -1,3 +1,4 @@
+// The name of a run's files where --out gives none.
 #include <fcntl.h>
 #include <fmt/core.h>
 #include <unistd.h>

@@ -1,3 +1,4 @@
+// The record as JSON. docs/formats.md describes each member.
 #include <algorithm>
 #include <vector>
 

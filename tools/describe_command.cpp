@@ -83,8 +83,7 @@ std::string registry_text(Catalog& catalog) {
            "\n`bench4xpu describe WORKLOAD` gives its options, tensors and work.\n";
 }
 
-/// One problem, laid out in the first shape that was asked for, or else in one that fills the
-/// device.
+/// One problem, laid out in the first shape asked for, or else in one that fills the device.
 struct Description {
     Description(Catalog& catalog, const SweepOrder& order) {
         const auto problem = order.problem();

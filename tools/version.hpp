@@ -1,3 +1,4 @@
+// The program's version, which only version.cpp is compiled with.
 #pragma once
 
 namespace bench4xpu {

@@ -1,6 +1,5 @@
 // ceil's `process` mode: the kernel `ceil`, in a child process. The time takes in its start, the
 // loading of this module, a new team of threads, and the values' way there and back.
-#include <cstring>
 
 #include "backends/openmp/child.hpp"
 #include "workloads/ceil/params.h"

@@ -1,3 +1,4 @@
+// The OpenMP backend's buffers: aligned, on huge pages, and first touched by the team.
 #include <sys/mman.h>
 
 #include <cstring>

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cmath>
 #include <numeric>
 
 #include "core/errors.hpp"
@@ -181,8 +180,7 @@ InputError no_design_error(const Request& request, const Resources& budget) {
                      : fmt::format("for {} on", counted(request.accelerators, "accelerator"));
     return InputError{
         fmt::format("no feasible {} design {} {}, which has {} cores, {} input and {} output "
-                    "ports, {} BRAM and "
-                    "{} URAM; ask for {}",
+                    "ports, {} BRAM and {} URAM; ask for {}",
                     name_of(request.type), what, request.board.name, budget.cores,
                     budget.input_ports, budget.output_ports, budget.bram, budget.uram,
                     request.accelerators > 1 ? "fewer accelerators" : "a larger part or board")};

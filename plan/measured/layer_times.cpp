@@ -167,8 +167,7 @@ std::vector<TimedDevice> saved_times(const Record& record, const std::string& so
         const std::optional<Variant> variant = partitions ? Variant::Vendor : job.variant;
         throw InputError(
             fmt::format("{} holds no checked {} kernel times of the layers of {} on {}; make them "
-                        "with 'bench4xpu "
-                        "-w gemm --model {} --type {}{} --out NAME'",
+                        "with 'bench4xpu -w gemm --model {} --type {}{} --out NAME'",
                         source, name_of(job.type), job.model.name,
                         partitions ? "parts of a device" : "a real device", job.model.name,
                         name_of(job.type), variant ? " --variant " + name_of(*variant) : ""));

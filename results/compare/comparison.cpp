@@ -177,8 +177,7 @@ Comparison compare_records(std::span<const Record> old_runs, std::span<const Rec
         std::ranges::none_of(ratios, &LogRatio::across_runs)) {
         comparison.notes.emplace_back(
             "Runs drift more than the samples in one run do. Several records on each side, "
-            "measured "
-            "in turns, give firmer verdicts: compare a1.json,a2.json,a3.json "
+            "measured in turns, give firmer verdicts: compare a1.json,a2.json,a3.json "
             "b1.json,b2.json,b3.json");
     }
     return comparison;

@@ -164,8 +164,7 @@ void allow_for_drift(std::span<LogRatio> sweep) {
     for (const LogRatio& ratio : sweep) {
         spreads.push_back(ratio.spread);
     }
-    // Real changes can be ragged too, so no more drift is believed than the samples themselves
-    // show.
+    // Real changes can be ragged too, so no more drift is believed than the samples show.
     const double most = std::pow(median(spreads), 2);
     const double drift = std::max(std::clamp(unexplained_scatter(sweep), 0.0, most),
                                   most - kQuietSpread * kQuietSpread);

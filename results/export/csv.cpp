@@ -1,3 +1,4 @@
+// The record as one table, with a row for each point.
 #include <fmt/format.h>
 
 #include <algorithm>

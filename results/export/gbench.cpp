@@ -1,3 +1,4 @@
+// The record as Google Benchmark's JSON, for its compare tool.
 #include <fmt/core.h>
 
 #include <cmath>

@@ -1,3 +1,4 @@
+// The record's spans as trace events, for Perfetto and Chrome.
 #include <fmt/core.h>
 
 #include <algorithm>

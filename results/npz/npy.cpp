@@ -6,7 +6,6 @@
 #include <array>
 #include <bit>
 #include <charconv>
-#include <cstring>
 
 #include "core/errors.hpp"
 #include "core/limits.hpp"

@@ -41,8 +41,7 @@ public:
                svg_text(0, kTop - 9, "start", shorten(m_y.title, 48));
     }
 
-    /// An inner viewport clips without the ids that a clip path needs, which would collide in a
-    /// page.
+    /// An inner viewport clips without a clip path's ids, which would collide in a page.
     [[nodiscard]] std::string clip(std::string_view drawing) const {
         return fmt::format(
             R"(<svg x="{0}" y="{1}" width="{2}" height="{3}" viewBox="{0} {1} {2} {3}">{4}</svg>)",

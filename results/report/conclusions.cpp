@@ -1,3 +1,4 @@
+// The opening of the page: how far the numbers can be trusted, and what they show.
 #include <fmt/format.h>
 
 #include <algorithm>

@@ -1,3 +1,4 @@
+// One workload's part of the page: its table of peaks, its plots, and each sweep's details.
 #include <fmt/core.h>
 
 #include <algorithm>

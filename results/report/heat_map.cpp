@@ -1,3 +1,4 @@
+// Draws a grid of values as colours, beside their scale.
 #include <fmt/core.h>
 
 #include <algorithm>

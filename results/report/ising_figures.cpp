@@ -1,3 +1,4 @@
+// The plots of a metropolis run against temperature.
 #include <fmt/core.h>
 
 #include <algorithm>

@@ -1,3 +1,4 @@
+// Puts the sections together as one HTML file.
 #include <fmt/format.h>
 
 #include <algorithm>

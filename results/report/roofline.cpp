@@ -1,7 +1,7 @@
+// Each device's peaks under the ceilings that `copy` and `fma` measured on it.
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cmath>
 #include <map>
 
 #include "results/export/field_text.hpp"
@@ -109,8 +109,7 @@ std::vector<FigureSet> rooflines(std::span<const Group> groups, Size size) {
     std::map<std::string, Roof> roofs;
     for (const Group& group : groups) {
         for (const Entry* entry : group.ranking()) {
-            // Times that include copies or set-up, and rates summed over ranks, are not one
-            // device's.
+            // Times with copies or set-up, and rates summed over ranks, are not one device's.
             if (entry->sweep->timing == "kernel" && entry->peak()->ranks <= 1) {
                 add_to_roof(*entry, roofs[entry->device_name() +
                                           (entry->host.empty() ? "" : " in " + entry->host)]);

@@ -1,3 +1,4 @@
+// The plots of sweeps against their job counts.
 #include <fmt/core.h>
 
 #include <algorithm>

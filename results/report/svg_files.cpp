@@ -1,3 +1,4 @@
+// The report's plots, each as a file of its own.
 #include <fmt/core.h>
 
 #include <map>

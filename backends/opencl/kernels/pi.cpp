@@ -1,3 +1,4 @@
+// Builds pi.cl for the generator and the type that a name asks for.
 #include "backends/opencl/job_kernel.hpp"
 #include "workloads/pi/specialise.hpp"
 
