@@ -7,41 +7,12 @@
 #include <set>
 
 #include "results/analysis.hpp"
-#include "results/export/field_text.hpp"
+#include "results/ceilings.hpp"
 #include "results/text_table.hpp"
 #include "results/units.hpp"
 
 namespace bench4xpu {
 namespace {
-
-/// Zero where one was not measured.
-struct Ceilings {
-    double bytes_per_s = 0;
-    double launches_per_s = 0;
-    std::map<std::string, double> operations_per_s;  ///< by type
-
-    void include(const Sweep& sweep, double rate) {
-        double* ceiling = sweep.workload == "copy"     ? &bytes_per_s
-                          : sweep.workload == "launch" ? &launches_per_s
-                          : sweep.workload == "fma"
-                              ? &operations_per_s[exact_text(sweep.parameters, "type")]
-                              : nullptr;
-        if (ceiling != nullptr) {
-            *ceiling = std::max(*ceiling, rate);
-        }
-    }
-
-    /// A type with no ceiling of its own is held against fp32.
-    [[nodiscard]] double operations_for(const Sweep& sweep) const {
-        for (const std::string& type :
-             {exact_text(sweep.parameters, "type"), std::string("fp32")}) {
-            if (const auto found = operations_per_s.find(type); found != operations_per_s.end()) {
-                return found->second;
-            }
-        }
-        return 0;
-    }
-};
 
 void find_bound(const Sweep& sweep, const Point& peak, const Ceilings& ceilings,
                 Standing& standing) {

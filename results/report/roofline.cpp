@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <map>
 
+#include "results/ceilings.hpp"
 #include "results/export/field_text.hpp"
 #include "results/report/chart.hpp"
 #include "results/report/figures.hpp"
@@ -13,21 +14,15 @@ namespace bench4xpu::report {
 namespace {
 
 /// All that was measured on one device, through whichever backend.
-struct Roof {
-    double bytes_per_s = 0;
-    std::map<std::string, double> operations_per_s;  ///< by type
-    std::map<std::string, const Entry*> workloads;   ///< the fastest of each problem and variant
+struct Roof : Ceilings {
+    std::map<std::string, const Entry*> workloads;  ///< the fastest of each problem and variant
 };
 
 void add_to_roof(const Entry& entry, Roof& roof) {
     const Sweep& sweep = *entry.sweep;
     const Point& peak = *entry.peak();
     const std::string type = exact_text(sweep.parameters, "type");
-    if (sweep.workload == "copy") {
-        roof.bytes_per_s = std::max(roof.bytes_per_s, entry.peak_rate());
-    } else if (sweep.workload == "fma") {
-        roof.operations_per_s[type] = std::max(roof.operations_per_s[type], entry.peak_rate());
-    } else if (peak.operations > 0 && peak.bytes_moved > 0 && sweep.workload != "launch") {
+    if (!roof.include(sweep, entry.peak_rate()) && peak.operations > 0 && peak.bytes_moved > 0) {
         const Entry*& fastest =
             roof.workloads[fmt::format("{} {} {} {} {:.3g}", sweep.workload, type, sweep.variant,
                                        sweep.device.id, peak.operations / peak.bytes_moved)];
