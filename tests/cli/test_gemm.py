@@ -63,3 +63,15 @@ def test_a_broken_openblas_costs_only_the_vendor_variant():
     tuned, vendor = points_of(run_json(GEMM, options, env={"LD_LIBRARY_PATH": str(Path.cwd())}))
     assert (tuned["status"], vendor["status"]) == ("ok", "unsupported")
     assert "install libopenblas0" in vendor["reason"]
+
+
+def test_an_edited_model_file_is_another_model():
+    options = f"{GEMM} --model layers.csv --jobs 1"
+    Path("layers.csv").write_text("8,8,8\n4,4,4\n")
+    run(options, "--out old")
+    Path("layers.csv").write_text("M;K;N\n8;8;8\n4;4;4\n")
+    run(options, "--out old --resume")
+    Path("layers.csv").write_text("8,8,8\n4,4,64\n")
+    assert "other options" in run(options, "--out old --resume", code=2).stderr
+    run(options, "--out new")
+    assert "layers_digest" in run("compare old.json new.json", code=2).stdout

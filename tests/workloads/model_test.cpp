@@ -58,6 +58,9 @@ TEST(Model, BadDimensionsAreRefusedWithTheirLine) {
                     HasSubstr("m.csv, line 1"))
             << row;
     }
+    for (const char* text : {"M,K,N\n1,2,3\n1,536,64,8\n", "title\n1,2,3\n3,072,64,8\n"}) {
+        EXPECT_THAT(refusal_of([&] { layers_in(text); }), HasSubstr("line 3: a number too many"));
+    }
     EXPECT_THAT(refusal_of([] { layers_in("M,N,batch\n1,2,3\n"); }), HasSubstr("no column K"));
 }
 

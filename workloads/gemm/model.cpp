@@ -164,11 +164,18 @@ Model model_from_table(const Table& table) {
                                      table.rows.size(), kMaxLayers));
     }
     const LayerColumns columns = layer_columns(table);
-    Model model{table.source, {}};
+    Model model{.name = table.source, .from_file = true};
     for (const TableRow& row : table.rows) {
         const std::string line = fmt::format("{}, line {}", table.source, row.line);
         if (!columns.named && row.cells.size() > *columns.batch + 1) {
             throw InputError(line + ": more columns than M, K, N and batch; name them in a header");
+        }
+        const auto is_cut_off = [&](const std::string& cell) {
+            return table.separator == ',' && cell.size() == 3 && cell[0] == '0' && is_number(cell);
+        };
+        if ((columns.named && is_number(row.cell(table.header.size()))) ||
+            (!columns.named && std::any_of(row.cells.begin() + 1, row.cells.end(), is_cut_off))) {
+            throw InputError(line + ": a number too many; write thousands without a comma");
         }
         const auto extent = [&](std::size_t column) {
             return table.count(row, column, 1, kMaxLayerExtent);

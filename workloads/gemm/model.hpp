@@ -34,6 +34,7 @@ struct Layer {
 struct Model {
     std::string name;  ///< a built-in name, a `transformer:` form in full, or a path as typed
     std::vector<Layer> layers;
+    bool from_file = false;  ///< so that the name does not settle the layers
 
     [[nodiscard]] std::uint64_t operations() const;
 };
