@@ -1,6 +1,6 @@
 #include "results/survey.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <map>
@@ -63,7 +63,7 @@ std::string device_table(const Record& record, const std::vector<Standing>& all,
                      {"bound by"},
                      {"power", Align::Right},
                      {"per joule", Align::Right}});
-    std::string warnings;
+    std::map<std::string, std::vector<std::string>> warned;  // the labels, by warning
     for (const Standing& standing : all) {
         const Sweep& sweep = record.sweeps[standing.sweep];
         if (sweep.device.id != device.id || sweep.points.empty()) {
@@ -90,8 +90,13 @@ std::string device_table(const Record& record, const std::vector<Standing>& all,
                                      sweep.rate_unit.substr(0, sweep.rate_unit.find('/')) + "/J")
                        : ""});
         for (const std::string& warning : point.warnings) {
-            warnings += wrap_text(fmt::format("{}: {}", label, warning), "  Warning: ");
+            warned[warning].push_back(label);
         }
+    }
+    std::string warnings;
+    for (const auto& [warning, labels] : warned) {
+        warnings +=
+            wrap_text(fmt::format("{} ({})", warning, fmt::join(labels, ", ")), "  Warning: ");
     }
     return wrap_text(
                fmt::format("{} ({}, {}){}", device.name, device.id, name_of(device.alu),

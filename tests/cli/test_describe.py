@@ -1,5 +1,6 @@
 """`describe` and `survey`."""
 
+import json
 from pathlib import Path
 
 import pytest
@@ -33,8 +34,13 @@ def test_a_survey_holds_each_peak_against_the_ceilings():
     assert standing["fma"]["bound"] == "arithmetic"
     assert standing["launch"]["bound"] == "launch"
     assert standing["deepnorm"]["share"] > 0
+    for sweep in record["sweeps"]:
+        sweep["points"][0]["warnings"] = ["too warm"]
+    Path("machine.json").write_text(json.dumps(record))
     shown = run(
         "survey -g openmp -w copy,fma,launch,deepnorm,pi -r 1 --out machine --resume"
     ).stdout
     assert "bound by" in shown
     assert "fma fp64" in shown
+    assert shown.count("too warm") == 1
+    assert "too warm (copy, fma fp32, " in shown

@@ -89,6 +89,12 @@ def test_plots_and_images_need_force_too(options, name):
     assert Path(name).read_bytes() != b"mine"
 
 
+def test_the_way_to_resume_can_be_pasted():
+    Path("my run-L8-T2.pbm").touch()
+    done = run(QUICK, "-w ising --size 8 --image --out", Path("my run"), code=1)
+    assert "--resume --out 'my run'" in done.stderr
+
+
 def test_the_name_given_to_out_adds_its_format():
     run(QUICK, "--out run.csv")
     assert {path.name for path in Path().glob("run*")} == {"run.json", "run.npz", "run.csv"}

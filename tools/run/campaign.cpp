@@ -7,6 +7,7 @@
 #include "core/text/parse.hpp"
 #include "results/text_table.hpp"
 #include "tools/console.hpp"
+#include "tools/run/environment.hpp"
 #include "tools/run/resume.hpp"
 
 namespace bench4xpu {
@@ -91,7 +92,7 @@ void Campaign::abandon(const std::string& cause, int exit_code) {
     try {
         if (!m_store.finish(false).empty()) {
             complain(fmt::format("the finished points are saved; to go on, add --resume --out {}",
-                                 m_store.base().string()));
+                                 shell_quoted(m_store.base().string())));
         }
     } catch (const std::exception& error) {
         complain(error.what());

@@ -21,21 +21,6 @@ constexpr const char* kCompiler = "Clang " __clang_version__;
 constexpr const char* kCompiler = "GCC " __VERSION__;
 #endif
 
-/// As a shell would take it back.
-std::string shell_quoted(const std::string& word) {
-    const auto is_plain = [](unsigned char letter) {
-        return std::isalnum(letter) != 0 || std::strchr("-_./,:=+", letter) != nullptr;
-    };
-    if (!word.empty() && std::ranges::all_of(word, is_plain)) {
-        return word;
-    }
-    std::string quoted = "'";
-    for (const char letter : word) {
-        quoted += letter == '\'' ? std::string("'\\''") : std::string(1, letter);
-    }
-    return quoted + '\'';
-}
-
 std::string utc_now() {
     const std::time_t now = std::time(nullptr);
     std::tm parts{};
@@ -57,6 +42,20 @@ FieldValue system_setting(const char* path, std::string_view prefix = "") {
 }
 
 }  // namespace
+
+std::string shell_quoted(const std::string& word) {
+    const auto is_plain = [](unsigned char letter) {
+        return std::isalnum(letter) != 0 || std::strchr("-_./,:=+", letter) != nullptr;
+    };
+    if (!word.empty() && std::ranges::all_of(word, is_plain)) {
+        return word;
+    }
+    std::string quoted = "'";
+    for (const char letter : word) {
+        quoted += letter == '\'' ? std::string("'\\''") : std::string(1, letter);
+    }
+    return quoted + '\'';
+}
 
 Fields describe_environment(const std::vector<std::string>& words,
                             const std::vector<FoundDevice>& devices) {
