@@ -37,7 +37,7 @@ install(FILES ${notes} DESTINATION lib/bench4xpu)
 
 # The documents keep their places in the source tree, and so their links.
 set(documents share/doc/bench4xpu)
-install(FILES README.md DESTINATION ${documents} OPTIONAL)
+install(FILES README.md DESTINATION ${documents})
 install(DIRECTORY docs examples DESTINATION ${documents} REGEX "/examples/.*/build$" EXCLUDE)
 if(EXISTS ${PROJECT_SOURCE_DIR}/results/reference)
   install(DIRECTORY results/reference DESTINATION ${documents}/results)

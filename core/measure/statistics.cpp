@@ -44,7 +44,8 @@ double student_factor(std::span<const double> samples) {
     }
     const double standard_error =
         population_stddev(logarithms) / std::sqrt(static_cast<double>(samples.size() - 1));
-    return std::exp(kQuantiles.at(samples.size() - 2) * standard_error);
+    constexpr double kWidest = 1e30;  // keeps the ends finite for any two times that a file holds
+    return std::min(std::exp(kQuantiles.at(samples.size() - 2) * standard_error), kWidest);
 }
 
 }  // namespace

@@ -224,6 +224,15 @@ def test_an_absurd_deviation_still_gives_a_record_that_reads_back():
     assert [point["status"] for point in points] == ["ok", "failed", "failed"]
 
 
+def test_samples_far_apart_still_have_a_finite_interval():
+    point = {"jobs": 1, "status": "ok", "samples_s": [1e-59, 0.6]}
+    sweeps = [{"workload": "pi", "points": [point]}]
+    with open("wide.json", "w") as wide:
+        json.dump({"format": "bench4xpu", "version": 1, "complete": True, "sweeps": sweeps}, wide)
+    low, high = run_json("fit wide.json")["sweeps"][0]["points"][0]["ci95_s"]
+    assert 0 < low < 0.3 < high
+
+
 def test_a_row_that_pixpu_repeated_is_a_failure():
     times = [1.1, 1, 0.1, 0.9, 1.3, *[5] * 5]
     np.savez("grid.npz", np.array([[1, 1, *times], [1, 2048, *times]]).T)
