@@ -13,7 +13,7 @@ namespace {
 constexpr double kNearPeak = 0.9;
 /// A plateau counts once the sweep has gone this factor past its start.
 constexpr double kPlateauLength = 1.2;
-/// A sweep that ends on its peak, this far above the plateau's start, has no plateau.
+/// A sweep that ends on its peak, and gained this much in its last doubling, has no plateau.
 constexpr double kStillClimbing = 1.05;
 
 bool is_measured(const Point& point) {
@@ -55,7 +55,9 @@ std::optional<double> find_saturation(const std::vector<ScalingPoint>& curve, do
         near_peak, curve.end(), {},
         [](const ScalingPoint& point) { return point.rate / std::sqrt(point.jobs); });
     const ScalingPoint& last = curve.back();
-    const bool climbing = last.rate == peak_rate && last.rate > kStillClimbing * knee->rate;
+    const auto halfway = std::prev(std::ranges::upper_bound(
+        knee, curve.end(), std::max(last.jobs / 2, knee->jobs), {}, &ScalingPoint::jobs));
+    const bool climbing = last.rate == peak_rate && last.rate > kStillClimbing * halfway->rate;
     const bool stopped = (last.jobs >= kPlateauLength * knee->jobs && !climbing) ||
                          last.rate < kNearPeak * peak_rate;
     return stopped ? std::optional(knee->jobs) : std::nullopt;

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "results/export/field_text.hpp"
+#include "results/field_text.hpp"
 
 namespace bench4xpu {
 

@@ -16,17 +16,16 @@ std::string tidy(const std::string& text) {
     return tidied.erase(tidied.find_last_not_of(' ') + 1).erase(0, tidied.find_first_not_of(' '));
 }
 
-/// As NVML writes it, or null. The three queries are NVIDIA's, and not in Khronos's headers.
-FieldValue nvidia_pci_bus(const cl::Device& device) {
-    cl_uint bus = 0;
-    cl_uint slot = 0;
-    cl_uint domain = 0;
-    if (device.getInfo(0x4008, &bus) != CL_SUCCESS || device.getInfo(0x4009, &slot) != CL_SUCCESS ||
-        device.getInfo(0x400A, &domain) != CL_SUCCESS) {
+/// As NVML writes it, or null where the driver lacks cl_khr_pci_bus_info.
+FieldValue pci_address(const cl::Device& device) {
+    cl_device_pci_bus_info_khr bus{};
+    if (clGetDeviceInfo(device(), CL_DEVICE_PCI_BUS_INFO_KHR, sizeof bus, &bus, nullptr) !=
+        CL_SUCCESS) {
         return {};
     }
     std::array<char, 40> text{};
-    std::snprintf(text.data(), text.size(), "%04X:%02X:%02X.%u", domain, bus, slot / 8, slot % 8);
+    std::snprintf(text.data(), text.size(), "%04X:%02X:%02X.%X", bus.pci_domain, bus.pci_bus,
+                  bus.pci_device, bus.pci_function);
     return std::string(text.data());
 }
 
@@ -47,7 +46,7 @@ void describe_width(const cl::Device& device, DeviceInfo& info) {
         info.lanes_per_unit = major * 10 + minor <= 80 ? 64 : 128;
         info.features.emplace_back("ptx");  // its compiler takes inline PTX
         info.details.push_back({"architecture", "sm_" + std::to_string(major * 10 + minor)});
-        info.details.push_back({"pci_bus", nvidia_pci_bus(device)});
+        info.details.push_back({"pci_bus", pci_address(device)});
         // This driver reports the first-level caches; the second level is put at 512 KiB per SM.
         info.cache_bytes = std::max<std::uint64_t>(info.cache_bytes, info.compute_units << 19U);
     }

@@ -8,7 +8,7 @@
 #include "core/text/utf8.hpp"
 #include "results/analysis.hpp"
 #include "results/export/exports.hpp"
-#include "results/export/field_text.hpp"
+#include "results/field_text.hpp"
 
 namespace bench4xpu {
 namespace {

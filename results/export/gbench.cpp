@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "results/export/exports.hpp"
-#include "results/export/field_text.hpp"
+#include "results/field_text.hpp"
 #include "results/json/writer.hpp"
 
 namespace bench4xpu {

@@ -8,7 +8,7 @@
 
 #include "core/text/strings.hpp"
 #include "results/export/exports.hpp"
-#include "results/export/field_text.hpp"
+#include "results/field_text.hpp"
 #include "results/files.hpp"
 #include "results/npz/archive.hpp"
 #include "results/npz/npy.hpp"

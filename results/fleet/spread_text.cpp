@@ -6,7 +6,7 @@
 #include <map>
 #include <set>
 
-#include "results/export/field_text.hpp"
+#include "results/field_text.hpp"
 #include "results/text_table.hpp"
 #include "results/units.hpp"
 

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <map>
 
-#include "results/export/field_text.hpp"
+#include "results/field_text.hpp"
 #include "results/sweep_text.hpp"
 
 namespace bench4xpu::report {

@@ -5,7 +5,7 @@
 #include <fstream>
 
 #include "core/text/strings.hpp"
-#include "results/export/field_text.hpp"
+#include "results/field_text.hpp"
 #include "results/report/figures.hpp"
 #include "results/report/markup.hpp"
 #include "results/report/report.hpp"

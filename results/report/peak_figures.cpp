@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <map>
 
-#include "results/export/field_text.hpp"
+#include "results/field_text.hpp"
 #include "results/report/chart.hpp"
 #include "results/report/figures.hpp"
 #include "results/units.hpp"

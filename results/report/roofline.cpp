@@ -5,7 +5,7 @@
 #include <map>
 
 #include "results/ceilings.hpp"
-#include "results/export/field_text.hpp"
+#include "results/field_text.hpp"
 #include "results/report/chart.hpp"
 #include "results/report/figures.hpp"
 #include "results/units.hpp"

@@ -3,6 +3,7 @@
 #include <gmock/gmock.h>
 
 #include <cmath>
+#include <map>
 
 #include "core/text/strings.hpp"
 #include "results/sweep_text.hpp"
@@ -48,6 +49,16 @@ TEST(Analysis, ARateThatStillRisesHasNoSaturation) {
     const Analysis analysis = analyse(timed_sweep(one_to(100), [](double n) { return 1 / n; }));
     EXPECT_FALSE(analysis.saturation_jobs);
     EXPECT_EQ(analysis.peak.value().jobs, 100);
+}
+
+TEST(Analysis, ALongPlateauThatCreepsUpIsSaturation) {
+    // Pi on an H100, from 4,096 jobs on.
+    const std::map<double, double> rates{{1, 316},   {2, 632},    {4, 832},
+                                         {8, 1664},  {16, 1783},  {32, 1797},
+                                         {64, 1826}, {128, 1837}, {256, 1842}};
+    const Sweep sweep = timed_sweep({1, 2, 4, 8, 16, 32, 64, 128, 256},
+                                    [&](double jobs) { return 1 / rates.at(jobs); });
+    EXPECT_EQ(analyse(sweep).saturation_jobs, 8);
 }
 
 TEST(Analysis, TheBaselineIsTheSmallestJobCount) {

@@ -6,7 +6,7 @@
 #include <cstdlib>
 #include <thread>
 
-#include "results/export/field_text.hpp"
+#include "results/field_text.hpp"
 #include "tools/console.hpp"
 #include "tools/mpi/placement.hpp"
 #include "tools/run/environment.hpp"

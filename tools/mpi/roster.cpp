@@ -7,7 +7,7 @@
 
 #include "core/errors.hpp"
 #include "core/text/parse.hpp"
-#include "results/export/field_text.hpp"
+#include "results/field_text.hpp"
 #include "results/record_json.hpp"
 
 namespace bench4xpu::mpi {

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "core/text/parse.hpp"
-#include "results/export/field_text.hpp"
+#include "results/field_text.hpp"
 #include "results/record_json.hpp"
 #include "workloads/registry.hpp"
 

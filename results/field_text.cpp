@@ -1,4 +1,4 @@
-#include "results/export/field_text.hpp"
+#include "results/field_text.hpp"
 
 #include "results/json/writer.hpp"
 
