@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "core/text/strings.hpp"
+#include "results/export/exports.hpp"
 #include "results/record_json.hpp"
 #include "results/sweep_text.hpp"
 #include "tools/console.hpp"
@@ -31,6 +32,10 @@ int run_sweeps(const CommandLine& line) {
     Destination where = destination(line);
     if (line.has("c") && std::ranges::count(where.formats, Format::Svg) == 0) {
         where.formats.push_back(Format::Svg);
+    }
+    if (std::ranges::count(where.formats, Format::Legacy) > 0 &&
+        std::ranges::none_of(request.workloads, has_legacy_layout, &Workload::name)) {
+        throw InputError("--format legacy holds only pi and splutter; try csv or npz");
     }
     Agenda agenda{request.workloads.front()->name, where};
     agenda.devices = device_request(line);

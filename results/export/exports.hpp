@@ -3,6 +3,7 @@
 
 #include <filesystem>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "results/formats.hpp"
@@ -19,7 +20,10 @@ std::string record_to_gbench(const Record& record);
 /// Chrome's trace events: a process for each device, and a track for each sweep.
 std::string record_to_trace(const Record& record);
 
-/// The original scripts' .npz and text file for each pi and Splutter sweep, under their names.
+/// Pi and Splutter: the workloads for which the original scripts wrote files.
+bool has_legacy_layout(std::string_view workload);
+
+/// The original scripts' .npz and text file for each sweep of those, under their names.
 std::vector<OutputFile> legacy_files(const Record& record, const std::filesystem::path& folder);
 
 }  // namespace bench4xpu

@@ -118,6 +118,10 @@ std::string legacy_name(const Sweep& sweep, const std::string& host) {
 
 }  // namespace
 
+bool has_legacy_layout(std::string_view workload) {
+    return workload == "pi" || workload == "splutter";
+}
+
 std::vector<OutputFile> legacy_files(const Record& record, const std::filesystem::path& folder) {
     std::vector<OutputFile> files;
     std::set<std::string> taken;
@@ -125,7 +129,7 @@ std::vector<OutputFile> legacy_files(const Record& record, const std::filesystem
         const Sweep& sweep = record.sweeps[index];
         std::vector<LegacyLine> lines;
         for (const Point& point : sweep.points) {
-            if (point.ok() && (sweep.workload == "pi" || sweep.workload == "splutter")) {
+            if (point.ok() && has_legacy_layout(sweep.workload)) {
                 lines.push_back(legacy_line(sweep, point));
             }
         }

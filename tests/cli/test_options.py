@@ -35,6 +35,7 @@ def test_help_and_version():
         ("-m MT19937", "KISS"),
         ("--variant best", "vendor"),
         ("--format xml", "npz"),
+        ("-w gemm --format legacy", "only pi and splutter"),
         ("--jobs 16:1", "empty"),
         ("--jobs 1:1e30", "--jobs"),
         ("--jobs 1:1e9", "at most"),
