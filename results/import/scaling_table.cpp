@@ -209,6 +209,9 @@ std::optional<Record> read_exported_table(const Table& table) {
         columns[title] = *column;
     }
 
+    const auto ranks = table.column({"ranks"});
+    const auto load = table.column({"detail_load"});
+
     std::map<std::uint64_t, Sweep> sweeps;
     for (const TableRow& row : table.rows) {
         const auto text = [&](std::string_view title) {
@@ -240,6 +243,16 @@ std::optional<Record> read_exported_table(const Table& table) {
         Point point{.jobs = count("jobs"), .groups = count("groups"), .threads = count("threads")};
         point.status = parse_enum<Status>(text("status"), table.where(row, columns["status"]));
         point.reason = text("reason");
+        if (ranks && !row.cell(*ranks).empty()) {
+            point.ranks = table.count(row, *ranks, 0);
+        }
+        if (load && !row.cell(*load).empty()) {
+            point.details.push_back(
+                {"load", usable_cell(table, row, *load, table.real(row, *load))});
+        }
+        if (!is_new && point.ranks != sweep.points.front().ranks) {
+            sweep.axis = "ranks";
+        }
         if (point.ok()) {
             point.time = bare_median(quantity("median_s"));
             point.work = quantity("rate") * point.time.median_s;

@@ -305,3 +305,20 @@ def test_the_originals_own_text_files_and_archives_agree():
         (binary,) = run_json("fit", archive)["sweeps"]
         (text,) = run_json("fit", archive.with_suffix(""))["sweeps"]
         assert curve(text) == pytest.approx(curve(binary), rel=1e-6)
+
+
+@pytest.mark.parametrize("axis", ["ranks", "load"])
+def test_an_exported_csv_keeps_what_its_sweep_varied(axis):
+    if axis == "ranks":
+        points = [synthetic.point(8 * n, 1, 0.1 + 0.9 / n, ranks=n) for n in (1, 2, 4, 8)]
+        sweep = synthetic.sweep("pi", points, axis="ranks")
+        synthetic.save(Path("run.json"), synthetic.record([sweep]))
+    else:
+        rows = "".join(f"{n},{0.1 + 0.9 / n}\n" for n in (0.5, 1, 1.4, 2.5, 4))
+        Path("loads.csv").write_text("jobs,seconds\n" + rows)
+        Path("run.json").write_text(run("fit loads.csv --json").stdout)
+    run("export run.json")
+    before, after = (run_json("fit", name)["sweeps"][0] for name in ("run.json", "run.csv"))
+    assert law(after, "amdahl")["coefficients"] == pytest.approx(
+        law(before, "amdahl")["coefficients"], rel=1e-5
+    )
