@@ -18,4 +18,8 @@ std::string exact_text(const Fields& fields, std::string_view name) {
     return value == nullptr ? "" : exact_text(*value);
 }
 
+std::string host_of(const Record& record, const Sweep& sweep) {
+    return sweep.origin ? sweep.origin->host : exact_text(record.environment, "host");
+}
+
 }  // namespace bench4xpu

@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include "core/fields.hpp"
+#include "results/record.hpp"
 
 namespace bench4xpu {
 
@@ -13,5 +14,8 @@ std::string exact_text(const FieldValue& value);
 
 /// Empty if there is no such field.
 std::string exact_text(const Fields& fields, std::string_view name);
+
+/// Where a sweep ran: in a fleet its rank's host, else the record's. Empty if unknown.
+std::string host_of(const Record& record, const Sweep& sweep);
 
 }  // namespace bench4xpu

@@ -118,7 +118,6 @@ std::string record_to_csv(const Record& record) {
             details.collect(point.details);
         }
     }
-    const std::string host = exact_text(record.environment, "host");
     const bool is_fleet = !record.sweeps.empty() && record.sweeps.front().origin;
     const auto row_of = [&](std::size_t index, const Sweep& sweep, const Point& point,
                             const ScalingPoint& scaled) {
@@ -126,7 +125,7 @@ std::string record_to_csv(const Record& record) {
         if (is_fleet) {
             row.push_back({"rank", sweep.origin ? FieldValue(sweep.origin->rank) : FieldValue()});
         }
-        row.push_back({"host", sweep.origin ? sweep.origin->host : host});
+        row.push_back({"host", host_of(record, sweep)});
         parameters.add_to(row, sweep.parameters);
         outputs.add_to(row, point.outputs);
         details.add_to(row, point.details);

@@ -137,8 +137,7 @@ std::vector<OutputFile> legacy_files(const Record& record, const std::filesystem
             continue;
         }
         // The original's names know nothing of variants or modes, so two sweeps can share one.
-        std::string name = legacy_name(
-            sweep, sweep.origin ? sweep.origin->host : exact_text(record.environment, "host"));
+        std::string name = legacy_name(sweep, host_of(record, sweep));
         while (!taken.insert(name).second) {
             name += fmt::format("-sweep{}", index);
         }

@@ -58,7 +58,6 @@ std::vector<Group> group_sweeps(std::span<const NamedRecord> records) {
     std::vector<Group> groups;
     std::map<std::string, std::size_t> positions;
     for (const NamedRecord& named : records) {
-        const std::string host = exact_text(named.record.environment, "host");
         for (const Sweep& sweep : named.record.sweeps) {
             const std::string title = group_title(sweep);
             const auto [position, is_new] =
@@ -67,8 +66,9 @@ std::vector<Group> group_sweeps(std::span<const NamedRecord> records) {
                 groups.push_back({title, {}});
             }
             std::vector<Entry>& entries = groups[position->second].entries;
-            entries.push_back({&sweep, host, records.size() > 1 ? named.name : "", *label++,
-                               analyse(sweep), Pen()});
+            entries.push_back({&sweep, host_of(named.record, sweep),
+                               records.size() > 1 ? named.name : "", *label++, analyse(sweep),
+                               Pen()});
         }
     }
     for (Group& group : groups) {

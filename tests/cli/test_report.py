@@ -209,3 +209,13 @@ def test_the_page_fits_a_phone(tmp_path):
     usual, awkward = strict_json(html.unescape(re.search('"found">(.*?)</pre>', shown)[1]))
     assert (usual["overflow"], awkward["overflow"], usual["cut"]) == (0, 0, [])
     assert usual["smallest"] >= 10
+
+
+def test_each_host_of_a_fleet_has_its_own_roofline():
+    sweeps = [
+        synthetic.peak_sweep(workload, rate, unit, {}, 150, rank=rank, host=f"node{rank}")
+        for rank, bandwidth in enumerate([1.5e12, 9.5e12])
+        for workload, rate, unit in [("copy", bandwidth, "B/s"), ("gemm", 4e13, "FLOP/s")]
+    ]
+    ceilings = re.findall(r"copy: (\S+) TB/s", Page(synthetic.record(sweeps)).text)
+    assert sorted(map(float, set(ceilings))) == pytest.approx([1.5, 9.5], rel=0.02)
