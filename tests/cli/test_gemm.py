@@ -75,3 +75,8 @@ def test_an_edited_model_file_is_another_model():
     assert "other options" in run(options, "--out old --resume", code=2).stderr
     run(options, "--out new")
     assert "layers_digest" in run("compare old.json new.json", code=2).stdout
+
+
+def test_a_model_can_come_through_a_pipe():
+    record = run_json(GEMM, "--model /dev/stdin --jobs 1", input="8,8,8\n4,4,4\n")
+    assert [stage["name"] for stage in points_of(record)[0]["stages"]] == ["8x8x8", "4x4x4"]

@@ -4,6 +4,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <map>
 #include <utility>
 
 #include "core/random.hpp"
@@ -210,7 +211,12 @@ Model chosen_model(const Arguments& arguments, const DeviceInfo& device) {
     if (size != arguments.end()) {
         throw InputError("--size and --model each say what to multiply: give only one");
     }
-    return load_model(model->second);
+    // A run makes its problem several times. A pipe reads only once, and a file may change.
+    static std::map<std::string, Model> loaded;
+    if (!loaded.contains(model->second)) {
+        loaded.emplace(model->second, load_model(model->second));
+    }
+    return loaded.at(model->second);
 }
 
 /// A list of models, although a `transformer:` form or a file's name has commas of its own.
