@@ -275,3 +275,22 @@ def test_ranks_keep_to_their_cores(binding, monkeypatch):
     cores = 1 if binding == "hwthread" else len(os.sched_getaffinity(0)) // 2
     for sweep in saved()["sweeps"]:
         assert sweep["points"][0]["details"]["team"] <= cores
+
+
+@needs_mpi
+def test_a_rank_whose_model_file_differs_is_named():
+    Path("node").mkdir()
+    Path("layers.csv").write_text("8,8,8\n4,4,4\n")
+    Path("node/layers.csv").write_text("8,8,8\n4,4,64\n")
+    rank = command("-g openmp -w gemm --model layers.csv --jobs 2 -r 1 --mpi split --out run")
+    done = subprocess.run(
+        ["mpirun", "-n", "1", *rank, ":", "-n", "1", "-wdir", Path("node").resolve(), *rank],
+        env={**os.environ, **LAUNCH},
+        capture_output=True,
+        timeout=120,
+        check=False,
+    )
+    assert done.returncode == 1
+    (point,) = points_of(saved())
+    assert point["status"] == "failed"
+    assert point["reason"].startswith("rank 1") and "layers_digest" in point["reason"]

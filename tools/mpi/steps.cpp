@@ -1,5 +1,7 @@
 #include "tools/mpi/steps.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 
 #include "core/text/parse.hpp"
@@ -25,11 +27,24 @@ std::optional<std::string> name_if_any(std::optional<Enum> value) {
     return value ? std::optional(name_of(*value)) : std::nullopt;
 }
 
+/// A rank reads its own copy of a file that an option names, and that copy may differ.
+void require_same_problem(const SweepOrder& order, const Fields& leaders) {
+    const Fields own = order.problem()->parameters();
+    for (const Field& field : leaders) {
+        if (exact_text(own, field.name) != exact_text(field.value)) {
+            throw Error(fmt::format("it has another problem than rank 0: {} is {}, not {}",
+                                    field.name, exact_text(own, field.name),
+                                    exact_text(field.value)));
+        }
+    }
+}
+
 }  // namespace
 
 std::string order_to_text(const SweepOrder& order) {
+    const Fields parameters = order.problem()->parameters();
     Arguments arguments = order.arguments;
-    for (const Field& field : order.problem()->parameters()) {
+    for (const Field& field : parameters) {
         if (std::ranges::count(order.workload->options, field.name, &Option::name) > 0) {
             arguments.try_emplace(field.name, exact_text(field.value));
         }
@@ -41,6 +56,7 @@ std::string order_to_text(const SweepOrder& order) {
     }
     return json.end()
         .member("workload", order.workload->name)
+        .member("parameters", parameters)
         .member("variant", name_if_any(order.variant))
         .member("para", name_of(order.para))
         .member("scaling", name_of(order.target.scaling))
@@ -66,6 +82,7 @@ SweepOrder order_from_text(std::string_view text, const FoundDevice& device) {
     if (const auto timeout = json.find("timeout_s")) {
         order.method.timeout_s = timeout->number();
     }
+    require_same_problem(order, json.at("parameters").fields());
     return order;
 }
 

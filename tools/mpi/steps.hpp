@@ -67,6 +67,7 @@ struct Opening {
 
 /// With every default settled, so that ranks with other devices make the same problem.
 std::string order_to_text(const SweepOrder& order);
+/// Throws where this rank would not make the same one.
 SweepOrder order_from_text(std::string_view text, const FoundDevice& device);
 
 std::string opening_to_text(const Opening& opening);
