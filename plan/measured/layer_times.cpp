@@ -8,6 +8,7 @@
 
 #include "core/measure/station.hpp"
 #include "core/text/parse.hpp"
+#include "results/field_text.hpp"
 #include "results/units.hpp"
 #include "workloads/gemm/gemm.hpp"
 
@@ -53,11 +54,6 @@ std::optional<std::vector<double>> measure_stages_s(const FoundDevice& device, P
     return stage_times_s(point);
 }
 
-std::string sweep_parameter(const Sweep& sweep, std::string_view name) {
-    const FieldValue* value = find_field(sweep.parameters, name);
-    return value == nullptr ? "" : format_value(*value);
-}
-
 /// By the layers' sizes, not by the model's name, which may be a path on another machine.
 bool times_model(const Sweep& sweep, const Point& point, const Model& model) {
     if (sweep.workload != "gemm" || sweep.timing != "kernel" || sweep.device.emulated ||
@@ -65,9 +61,10 @@ bool times_model(const Sweep& sweep, const Point& point, const Model& model) {
         return false;
     }
     if (model.layers.size() == 1) {
-        const std::string size = sweep_parameter(sweep, "size");
+        const std::string size = exact_text(sweep.parameters, "size");
         return point.stages.empty() && point.work == static_cast<double>(model.operations()) &&
-               (size.empty() || size == model.layers.front().text());
+               (size.empty() ? exact_text(sweep.parameters, "layers_digest") == model.digest()
+                             : size == model.layers.front().text());
     }
     return std::equal(point.stages.begin(), point.stages.end(), model.layers.begin(),
                       model.layers.end(), [](const StageTime& stage, const Layer& layer) {
@@ -77,7 +74,8 @@ bool times_model(const Sweep& sweep, const Point& point, const Model& model) {
 
 void keep_faster(std::vector<TimedDevice>& kept, const TimedDevice& timed) {
     const auto same = std::find_if(kept.begin(), kept.end(), [&](const TimedDevice& other) {
-        return other.device.id == timed.device.id && other.device.name == timed.device.name &&
+        return other.record == timed.record && other.device.id == timed.device.id &&
+               other.device.name == timed.device.name &&
                other.device.compute_units == timed.device.compute_units;
     });
     if (same == kept.end()) {
@@ -136,7 +134,8 @@ std::vector<Type> saved_types(const Record& record, const Model& model) {
     for (const Sweep& sweep : record.sweeps) {
         if (std::any_of(sweep.points.begin(), sweep.points.end(),
                         [&](const Point& point) { return times_model(sweep, point, model); })) {
-            const auto type = parse_enum<Type>(sweep_parameter(sweep, "type"), "the record's type");
+            const auto type =
+                parse_enum<Type>(exact_text(sweep.parameters, "type"), "the record's type");
             if (std::find(types.begin(), types.end(), type) == types.end()) {
                 types.push_back(type);
             }
@@ -150,14 +149,17 @@ std::vector<TimedDevice> saved_times(const Record& record, const std::string& so
     const bool partitions = saved_as == SavedAs::Partitions;
     std::vector<TimedDevice> found;
     for (const Sweep& sweep : record.sweeps) {
-        if (sweep_parameter(sweep, "type") != name_of(job.type) ||
+        if (exact_text(sweep.parameters, "type") != name_of(job.type) ||
             (job.variant && sweep.variant != name_of(*job.variant)) ||
             (partitions && sweep.job_meaning != name_of(JobMeaning::ComputeUnit))) {
             continue;
         }
+        const std::string from = sweep.origin && !partitions
+                                     ? fmt::format("{} ({})", source, sweep.origin->host)
+                                     : source;
         for (const Point& point : sweep.points) {
             if (times_model(sweep, point, job.model)) {
-                TimedDevice timed{sweep.device, sweep.variant, stage_times_s(point), "", source};
+                TimedDevice timed{sweep.device, sweep.variant, stage_times_s(point), "", from};
                 timed.device.compute_units = partitions ? point.jobs : sweep.device.compute_units;
                 keep_faster(found, timed);
             }

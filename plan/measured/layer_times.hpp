@@ -30,7 +30,7 @@ struct TimedDevice {
     std::string variant;
     std::vector<double> layer_s;   ///< medians, all checked; infinite where a layer cannot run
     std::string unsupported = {};  ///< why not
-    std::string record = {};       ///< the file, where the times were not measured here
+    std::string record = {};       ///< for saved times: the file, and a fleet's host
 
     [[nodiscard]] double total_s() const;
 };

@@ -158,3 +158,22 @@ def test_a_saved_sweep_over_compute_units_is_split(model):
     split = [(one["compute_units"], one["layers"]) for one in plan["accelerators"]]
     assert split == [(8, [1, 2, 3]), (24, [0])]
     assert (plan["period_s"], plan["pays"]) == (10, True)
+
+
+def test_a_lone_layer_is_matched_by_its_shape_and_not_its_operations():
+    Path("cube.csv").write_text("16,16,16\n")
+    Path("flat.csv").write_text("64,1,64\n")
+    run("-w gemm -g openmp --jobs 1 -r 1 --model cube.csv --out cube")
+    assert run_json("plan --target cube.json --model cube.csv")["period_s"] > 0
+    assert "holds no checked" in run("plan --target cube.json --model flat.csv", code=2).stderr
+
+
+def test_each_host_of_a_fleet_is_an_accelerator(model):
+    save_layer_times("fleet.json", {1: [2, 2, 2, 2]})
+    record = json.loads(Path("fleet.json").read_text())
+    (sweep,) = record["sweeps"]
+    record["sweeps"] = [{**sweep, "rank": rank, "host": f"node{rank}"} for rank in range(2)]
+    synthetic.save(Path("fleet.json"), record)
+    plan = run_json("plan --target fleet.json --accelerators 2 --model", model)
+    assert [len(one["layers"]) for one in plan["accelerators"]] == [2, 2]
+    assert plan["period_s"] == 4

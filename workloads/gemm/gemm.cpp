@@ -33,17 +33,6 @@ struct Settings {
     Scaling scaling = Scaling::Strong;
 };
 
-/// Keeps `--resume` and `compare` from taking an edited file for the same model.
-std::string digest_of(const std::vector<Layer>& layers) {
-    std::uint64_t digest = 0;
-    for (const Layer& layer : layers) {
-        for (const std::uint64_t extent : {layer.m, layer.k, layer.n, layer.batch}) {
-            digest = random_bits(digest, extent);
-        }
-    }
-    return fmt::format("{:08x}", digest >> 32U);
-}
-
 /// Layer i has tensors 3i, 3i + 1 and 3i + 2: A, B and C.
 class GemmProblem final : public Problem {
 public:
@@ -57,7 +46,7 @@ public:
                       {"cache", name_of(m_settings.cache)},
                       m_settings.seed.field()};
         if (model.from_file) {
-            fields.push_back({"layers_digest", digest_of(model.layers)});
+            fields.push_back({"layers_digest", model.digest()});
         }
         return fields;
     }

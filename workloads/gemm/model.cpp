@@ -9,6 +9,7 @@
 #include <optional>
 
 #include "core/arithmetic.hpp"
+#include "core/random.hpp"
 #include "core/text/parse.hpp"
 #include "core/text/table.hpp"
 
@@ -146,6 +147,16 @@ std::uint64_t Layer::operations() const {
 
 std::string Layer::text() const {
     return fmt::format("{}x{}x{}{}", m, k, n, batch == 1 ? "" : fmt::format("x{}", batch));
+}
+
+std::string Model::digest() const {
+    std::uint64_t bits = 0;
+    for (const Layer& layer : layers) {
+        for (const std::uint64_t extent : {layer.m, layer.k, layer.n, layer.batch}) {
+            bits = random_bits(bits, extent);
+        }
+    }
+    return fmt::format("{:08x}", bits >> 32U);
 }
 
 std::uint64_t Model::operations() const {

@@ -37,6 +37,9 @@ struct Model {
     bool from_file = false;  ///< so that the name does not settle the layers
 
     [[nodiscard]] std::uint64_t operations() const;
+
+    /// Of the layers. It keeps an edited file from being taken for the same model.
+    [[nodiscard]] std::string digest() const;
 };
 
 inline constexpr std::string_view kModelHelp =
