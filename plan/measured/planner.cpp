@@ -221,11 +221,17 @@ private:
             return;
         }
         const std::size_t alone = *m_plan.best_alone;
-        m_plan.serial_run = m_plan.run->busy_s.size() == 1
-                                ? *m_plan.run
-                                : run_shares("all layers in turn on " + m_here.at(alone).info.id,
-                                             {share(m_here.at(alone), alone, m_job.all_rows())},
-                                             m_plan.timed[alone].total_s());
+        try {
+            m_plan.serial_run =
+                m_plan.run->busy_s.size() == 1
+                    ? *m_plan.run
+                    : run_shares("all layers in turn on " + m_here.at(alone).info.id,
+                                 {share(m_here.at(alone), alone, m_job.all_rows())},
+                                 m_plan.timed[alone].total_s());
+        } catch (const Unsupported&) {
+            // It takes each layer, but not all at once. The sum of their times stands as an
+            // estimate.
+        }
     }
 
     const MeasuredRequest& m_request;

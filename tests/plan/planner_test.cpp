@@ -140,6 +140,15 @@ TEST(MeasuredPlanner, ASmallDeviceTakesTheLayersThatFitIt) {
                 HasSubstr("of memory"));
 }
 
+TEST(MeasuredPlanner, KeepsThePlanWhereTheBestDeviceCannotHoldAllLayersAtOnce) {
+    WaveBackend backend;
+    const MeasuredPlan plan =
+        plan_by_measurement({wave_job(), {backend.device(56, 1600), backend.device(28)}});
+    EXPECT_EQ(plan.best_alone, 0);
+    EXPECT_TRUE(plan.run);
+    EXPECT_FALSE(plan.serial_run);
+}
+
 TEST(MeasuredPlanner, SaysWhetherPartitioningPays) {
     WaveBackend backend;
     MeasuredPlan plan = plan_by_measurement({wave_job(), {backend.device(36)}});
