@@ -23,8 +23,15 @@ public:
 
     explicit Crew(std::size_t size)
         : m_meeting(static_cast<std::ptrdiff_t>(size) + 1), m_failures(size) {
-        for (std::size_t member = 0; member < size; ++member) {
-            m_threads.emplace_back([this, member] { serve(member); });
+        try {
+            for (std::size_t member = 0; member < size; ++member) {
+                m_threads.emplace_back([this, member] { serve(member); });
+            }
+        } catch (...) {
+            // Those that started wait for the absent, and could never be joined.
+            const auto absent = static_cast<std::ptrdiff_t>(size + 1 - m_threads.size());
+            static_cast<void>(m_meeting.arrive(absent));
+            throw;
         }
     }
 
