@@ -4,7 +4,7 @@
 namespace bench4xpu::cuda::gemm {
 
 Candidates tuned_kernels(const Device& device, const Product& product, std::uint32_t groups) {
-    check(cudaSetDevice(device.index), "cudaSetDevice");
+    device.make_current();
     const Team team{&device, groups, loaded_instructions()};
     Candidates candidates;
     add_wgmma_kernels(candidates, product, team);
