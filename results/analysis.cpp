@@ -118,7 +118,7 @@ ScalingPoint Analysis::scale(const Sweep& sweep, std::size_t index) const {
     return point;
 }
 
-Analysis analyse(const Sweep& sweep) {
+Analysis speedups_of(const Sweep& sweep) {
     Analysis analysis{.curve = fastest_per_job_count(sweep)};
     for (ScalingPoint& point : analysis.curve) {
         point = analysis.scale(sweep, point.index);
@@ -126,7 +126,11 @@ Analysis analyse(const Sweep& sweep) {
     if (const auto peak = peak_point(sweep)) {
         analysis.peak = analysis.scale(sweep, *peak);
     }
+    return analysis;
+}
 
+Analysis analyse(const Sweep& sweep) {
+    Analysis analysis = speedups_of(sweep);
     std::optional<fit::Fit> unsaturated;
     if (analysis.peak && shows_scaling(sweep, analysis)) {
         const fit::Series series = scaling_series(sweep);

@@ -47,6 +47,9 @@ struct Analysis {
 /// Reads ok points only. Every number in the result is finite.
 Analysis analyse(const Sweep& sweep);
 
+/// Only the curve and the peak, without the cost of fitting.
+Analysis speedups_of(const Sweep& sweep);
+
 /// False for a single job count, and for a search that tried only shapes near the peak.
 bool shows_scaling(const Sweep& sweep, const Analysis& analysis);
 

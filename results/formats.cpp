@@ -52,7 +52,10 @@ std::filesystem::path with_suffix(std::filesystem::path base, std::string_view s
 }
 
 std::vector<OutputFile> render(const Record& record, Format format,
-                               const std::filesystem::path& base) {
+                               const std::filesystem::path& base, std::string_view json) {
+    const auto json_text = [&] {
+        return json.empty() ? record_to_json(record) : std::string(json);
+    };
     const auto one_file = [&](std::string bytes) {
         std::vector<OutputFile> files;
         files.push_back({with_suffix(base, suffix_of(format)), std::move(bytes)});
@@ -61,9 +64,9 @@ std::vector<OutputFile> render(const Record& record, Format format,
     const std::array named{NamedRecord{"", record}};
     switch (format) {
         case Format::Json:
-            return one_file(record_to_json(record));
+            return one_file(json_text());
         case Format::Npz:
-            return one_file(record_to_npz(record, record_to_json(record)));
+            return one_file(record_to_npz(record, json_text()));
         case Format::Csv:
             return one_file(record_to_csv(record));
         case Format::Gbench:

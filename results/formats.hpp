@@ -41,7 +41,8 @@ std::filesystem::path base_of(const std::filesystem::path& path);
 std::filesystem::path with_suffix(std::filesystem::path base, std::string_view suffix);
 
 /// The files of one format, not yet written. None if the record has nothing that it can hold.
+/// A caller that has the record's `json` already saves the cost of fitting it again.
 std::vector<OutputFile> render(const Record& record, Format format,
-                               const std::filesystem::path& base);
+                               const std::filesystem::path& base, std::string_view json = {});
 
 }  // namespace bench4xpu

@@ -132,8 +132,8 @@ struct RecordStore::State {
         }
     }
 
-    void write_format(Format format) {
-        for (const OutputFile& file : render(record, format, base)) {
+    void write_format(Format format, std::string_view json) {
+        for (const OutputFile& file : render(record, format, base, json)) {
             // The other formats' names follow from the base, and were checked at the start.
             const bool names_vary = format == Format::Legacy || format == Format::Svg;
             if (names_vary && mode == Mode::New && fs::exists(file.path)) {
@@ -271,8 +271,9 @@ std::vector<fs::path> RecordStore::finish(bool complete) {
     }
     state.unsaved = false;
     state.record.complete = complete;
+    const std::string json = record_to_json(state.record);
     for (const Format format : state.formats) {
-        state.write_format(format);
+        state.write_format(format, json);
     }
     state.journal.close();
     state.written.insert(state.written.end(), state.attachments.begin(), state.attachments.end());

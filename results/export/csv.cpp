@@ -139,7 +139,7 @@ std::string record_to_csv(const Record& record) {
     csv.back() = '\n';
     for (std::size_t index = 0; index < record.sweeps.size(); ++index) {
         const Sweep& sweep = record.sweeps[index];
-        const Analysis analysis = analyse(sweep);
+        const Analysis analysis = speedups_of(sweep);
         for (std::size_t row = 0; row < sweep.points.size(); ++row) {
             const Point& point = sweep.points[row];
             const ScalingPoint scaled = point.ok() ? analysis.scale(sweep, row) : ScalingPoint();

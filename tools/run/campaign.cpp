@@ -44,10 +44,11 @@ private:
 Campaign::Campaign(std::vector<SweepOrder> orders, const Destination& destination,
                    std::string_view label, Fields environment)
     : m_orders(std::move(orders)),
+      m_environment(with_fingerprints(std::move(environment), m_orders)),
       m_store(destination.base ? *destination.base : default_base(label), destination.formats,
-              destination.mode, with_fingerprints(environment, m_orders)),
+              destination.mode, m_environment),
       m_earlier(m_store.record()) {
-    require_resumable(m_earlier, with_fingerprints(std::move(environment), m_orders));
+    require_resumable(m_earlier, m_environment);
 }
 
 Record Campaign::run(const SweepObserver& observer) {

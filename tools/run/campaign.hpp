@@ -40,6 +40,7 @@ public:
 
 private:
     std::vector<SweepOrder> m_orders;
+    Fields m_environment;  ///< with the fingerprints of the orders
     RecordStore m_store;
     Record m_earlier;  ///< what a resumed record already held
     std::vector<std::filesystem::path> m_written;
