@@ -40,6 +40,11 @@ std::optional<Format> format_named_by(std::string_view name) {
     return found;
 }
 
+std::string_view without_format_suffix(std::string_view name) {
+    const std::optional<Format> named = format_named_by(name);
+    return name.substr(0, name.size() - (named ? suffix_of(*named).size() : 0));
+}
+
 std::filesystem::path base_of(const std::filesystem::path& path) {
     const bool names_record =
         path.extension() == suffix_of(Format::Json) || path.extension() == suffix_of(Format::Npz);

@@ -34,6 +34,9 @@ std::string_view suffix_of(Format format);
 /// The format whose suffix is the longest one that ends `name`.
 std::optional<Format> format_named_by(std::string_view name);
 
+/// `name` without the suffix of that format, if there is one.
+std::string_view without_format_suffix(std::string_view name);
+
 /// `run.json` and `run` both give the base `run`.
 std::filesystem::path base_of(const std::filesystem::path& path);
 

@@ -102,8 +102,7 @@ void write_point(JsonWriter& json, const Point& point) {
     if (point.ranks != 0) {
         json.member("ranks", point.ranks);
     }
-    json.member("status", name_of(point.status))
-        .member("reason", point.reason.empty() ? std::nullopt : std::optional(point.reason));
+    json.member("status", name_of(point.status)).member("reason", null_if_empty(point.reason));
     write_times(json, point);
     json.member("batch", point.batch)
         .member("work", point.work)

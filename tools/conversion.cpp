@@ -37,7 +37,7 @@ OutputPlace output_place(const CommandLine& line, const std::vector<Format>& for
         return {*out / beside_input.filename(), *out};
     }
     const std::optional<Format> named = format_named_by(*out);
-    const fs::path base = out->substr(0, out->size() - (named ? suffix_of(*named).size() : 0));
+    const fs::path base = without_format_suffix(*out);
     const bool is_file = named || fs::is_other(*out, ignored);
     return {base, {}, is_file && formats.size() == 1 ? *out : ""};
 }

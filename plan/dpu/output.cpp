@@ -103,10 +103,6 @@ std::string measured_text(const Analysis& analysis) {
     return text;
 }
 
-std::optional<std::string> null_if_empty(const std::string& text) {
-    return text.empty() ? std::nullopt : std::optional(text);
-}
-
 void write_configuration(JsonWriter& json, const Configuration& configuration) {
     json.member("architecture", null_if_empty(configuration.architecture))
         .member("ops_per_cycle", configuration.ops_per_cycle())

@@ -164,7 +164,7 @@ void write_timed_device(JsonWriter& json, const TimedDevice& timed) {
         .member("name", timed.device.name)
         .member("compute_units", timed.device.compute_units)
         .member("variant", timed.variant)
-        .member("record", timed.record.empty() ? std::nullopt : std::optional(timed.record));
+        .member("record", null_if_empty(timed.record));
 }
 
 void write_period(JsonWriter& json, std::optional<double> predicted_s,

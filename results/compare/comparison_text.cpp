@@ -108,7 +108,7 @@ void write_change(JsonWriter& json, const SweepChange& sweep, const PointChange&
                             ? std::optional(std::vector{point.interval->low, point.interval->high})
                             : std::nullopt);
     json.member("verdict", name_of(point.verdict));
-    json.member("reason", point.reason.empty() ? std::nullopt : std::optional(point.reason)).end();
+    json.member("reason", null_if_empty(point.reason)).end();
 }
 
 }  // namespace

@@ -24,9 +24,7 @@ std::string likeness(const Sweep& sweep) {
 
 /// A rank with a fault has no peak: its fastest shape may be the one that failed.
 void enter_rank(const Sweep& sweep, Spread& spread) {
-    const auto fault = std::ranges::find_if(sweep.points, [](const Point& point) {
-        return point.status == Status::Failed || point.status == Status::Wrong;
-    });
+    const auto fault = std::ranges::find_if(sweep.points, &Point::faulty);
     if (fault != sweep.points.end()) {
         spread.faults.push_back({&sweep, &*fault});
     } else if (const auto peak = peak_point(sweep); peak && sweep.points[*peak].work > 0) {

@@ -71,9 +71,8 @@ std::string fleet_heading(const Record& record) {
             hosts.insert(sweep.origin->host);
         }
     }
-    return fmt::format("Peak rates of {} rank{} on {} host{}\n", format_count(ranks.size()),
-                       ranks.size() == 1 ? "" : "s", format_count(hosts.size()),
-                       hosts.size() == 1 ? "" : "s");
+    return fmt::format("Peak rates of {} on {}\n", counted(ranks.size(), "rank"),
+                       counted(hosts.size(), "host"));
 }
 
 /// Each once, with the first rank that raised it at its peak.

@@ -80,4 +80,8 @@ private:
     bool m_after_key = false;
 };
 
+inline std::optional<std::string> null_if_empty(const std::string& text) {
+    return text.empty() ? std::nullopt : std::optional(text);
+}
+
 }  // namespace bench4xpu

@@ -6,6 +6,7 @@
 #include <cctype>
 
 #include "core/text/parse.hpp"
+#include "core/text/strings.hpp"
 #include "workloads/registry.hpp"
 
 namespace bench4xpu {
@@ -27,8 +28,7 @@ std::vector<std::string> workloads_taking(const std::string& name) {
 
 Flag flag_for(const Option& option) {
     const auto takers = workloads_taking(option.name);
-    std::string value = option.is_flag ? "" : option.name;
-    std::ranges::transform(value, value.begin(), ::toupper);
+    const std::string value = option.is_flag ? "" : to_upper(option.name);
     const std::string help =
         takers.size() > 1
             ? "of " + join(takers) + "; see `bench4xpu describe WORKLOAD`"
@@ -130,7 +130,7 @@ Destination destination(const CommandLine& line) {
             throw InputError("--out names files; --json prints the record on standard output");
         }
         const std::optional<Format> named = format_named_by(*out);
-        chosen.base = out->substr(0, out->size() - (named ? suffix_of(*named).size() : 0));
+        chosen.base = without_format_suffix(*out);
         if (named && std::ranges::count(chosen.formats, *named) == 0) {
             chosen.formats.push_back(*named);
         }
