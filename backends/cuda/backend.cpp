@@ -14,12 +14,6 @@ std::string version_text(int version) {
     return std::to_string(version / 1000) + '.' + std::to_string(version % 1000 / 10);
 }
 
-int driver_version() {
-    int version = 0;
-    check(cudaDriverGetVersion(&version), "cudaDriverGetVersion");
-    return version;
-}
-
 int count_devices() {
     int count = 0;
     const cudaError_t status = cudaGetDeviceCount(&count);

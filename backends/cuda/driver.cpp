@@ -5,15 +5,19 @@
 
 namespace bench4xpu::cuda {
 
+int driver_version() {
+    int version = 0;
+    check(cudaDriverGetVersion(&version), "cudaDriverGetVersion");
+    return version;
+}
+
 void* driver_symbol(const char* name) {
     void* address = nullptr;
     cudaDriverEntryPointQueryResult found{};
 #if CUDART_VERSION >= 12050
     // A driver runs programs from later toolkits of its major version, but refuses their number.
-    int version = 0;
-    check(cudaDriverGetVersion(&version), "cudaDriverGetVersion");
-    check(cudaGetDriverEntryPointByVersion(name, &address, std::min(version, CUDART_VERSION),
-                                           cudaEnableDefault, &found),
+    const int version = std::min(driver_version(), CUDART_VERSION);
+    check(cudaGetDriverEntryPointByVersion(name, &address, version, cudaEnableDefault, &found),
           name);
 #else
     check(cudaGetDriverEntryPoint(name, &address, cudaEnableDefault, &found), name);

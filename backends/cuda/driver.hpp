@@ -11,6 +11,9 @@ namespace bench4xpu::cuda {
 /// Throws a DeviceError with the call's name and the driver's message.
 void check(CUresult status, const char* call);
 
+/// The newest CUDA that the driver supports, such as 12050 for 12.5; 0 where there is no driver.
+int driver_version();
+
 /// The symbol as this toolkit's cuda.h declares it, or Unsupported if the driver lacks it.
 void* driver_symbol(const char* name);
 

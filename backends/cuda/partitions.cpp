@@ -57,9 +57,7 @@ std::vector<CUdevResource> split_device(CUdevice device, std::uint64_t sms) {
 }  // namespace
 
 std::uint64_t partition_step(const Device& device) {
-    int driver = 0;
-    check(cudaDriverGetVersion(&driver), "cudaDriverGetVersion");
-    if (driver < 12050) {
+    if (driver_version() < 12050) {
         return 0;
     }
     return device.architecture() >= 90 ? 8 : 4;
