@@ -21,7 +21,7 @@ Task job_task(Device& device, cl::Kernel kernel, const Launch& launch, Buffers b
 
 Kernel job_kernel(Device& device, const std::string& path, const KernelName& name,
                   const std::string& options, std::uint64_t group_threads) {
-    const auto instance = [=, &device] { return device.compile(path, "run_job", name, options); };
+    const auto instance = [=, &device] { return device.compile(path, name, options); };
     return {device.kernel_info(instance(), group_threads),
             [instance, &device](const Launch& launch, Buffers buffers) {
                 return job_task(device, instance(), launch, buffers);

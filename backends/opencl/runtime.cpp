@@ -70,7 +70,7 @@ Device::Device(cl::Device device, DeviceInfo description)
     check(status, "clCreateCommandQueue");
 }
 
-cl::Kernel Device::compile(const std::string& path, const char* entry, const KernelName& name,
+cl::Kernel Device::compile(const std::string& path, const KernelName& name,
                            const std::string& options) {
     if (name.has("fp64") && !info.has("fp64")) {
         throw Unsupported("this device has no fp64 arithmetic");
@@ -88,7 +88,7 @@ cl::Kernel Device::compile(const std::string& path, const char* entry, const Ker
         }
         m_programs.emplace(path + flags, program);
     }
-    cl::Kernel kernel(m_programs.at(path + flags), entry, &status);
+    cl::Kernel kernel(m_programs.at(path + flags), "run_job", &status);
     check(status, "clCreateKernel");
     return kernel;
 }

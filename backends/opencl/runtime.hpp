@@ -19,9 +19,9 @@ class Device {
 public:
     Device(cl::Device device, DeviceInfo description);
 
-    /// A new instance, with arguments of its own, of `entry` in the embedded file at `path`. The
-    /// name's tags become macros, as in plain kernels. Each program is built once.
-    cl::Kernel compile(const std::string& path, const char* entry, const KernelName& name,
+    /// A new instance, with arguments of its own, of `run_job` in the embedded file at `path`.
+    /// The name's tags become macros, as in plain kernels. Each program is built once.
+    cl::Kernel compile(const std::string& path, const KernelName& name,
                        const std::string& options = "");
 
     /// `resident_groups` is an estimate from the local memory in use: OpenCL does not tell.

@@ -56,7 +56,7 @@ std::string copy_options(const DeviceInfo& device, const Shape& shape, std::uint
 
 Kernel copy_kernel(Device& device, const KernelName& name) {
     const auto compile = [&device, name](const Shape& shape, std::uint64_t bytes) {
-        return device.compile("backends/opencl/kernels/copy.cl", "run_job", name,
+        return device.compile("backends/opencl/kernels/copy.cl", name,
                               copy_options(device.info, shape, bytes));
     };
     KernelInfo info = device.kernel_info(compile({1, 64}, UINT32_MAX), 256);

@@ -39,8 +39,7 @@ Kernel deepnorm_kernel(Device& device, const KernelName& name) {
                     deepnorm_options(device.info, name.has("fp32") ? 4 : 2,
                                      launch.params.as<DeepNormParams>().width, threads);
                 return ticket_task(
-                    device,
-                    device.compile("backends/opencl/kernels/deepnorm.cl", "run_job", name, options),
+                    device, device.compile("backends/opencl/kernels/deepnorm.cl", name, options),
                     launch, buffers);
             }};
 }

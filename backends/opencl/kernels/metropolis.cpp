@@ -9,7 +9,7 @@ Kernel load_multispin(Device& device, const KernelName& name) {
     // As under CUDA: few enough registers for 1024 threads on a compute unit.
     const std::string options = device.info.has("ptx") ? "-cl-nv-maxrregcount=64" : "";
     const auto instance = [&device, name, options](u32 ferromagnet) {
-        return device.compile("backends/opencl/kernels/metropolis.cl", "run_job", name,
+        return device.compile("backends/opencl/kernels/metropolis.cl", name,
                               options + " -DFERROMAGNET=" + std::to_string(ferromagnet));
     };
     return {device.kernel_info(instance(1), device.info.alu == Alu::Cpu ? 1 : 256),

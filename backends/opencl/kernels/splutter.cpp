@@ -11,7 +11,7 @@ cl::Kernel tally_kernel(Device& device, u32 rule, u64 fixed_bytes = 0) {
     if (fixed_bytes != 0) {
         options += " -DFIXED_TABLE_BYTES=" + std::to_string(fixed_bytes);
     }
-    return device.compile("backends/opencl/kernels/splutter.cl", "run_job", {}, options);
+    return device.compile("backends/opencl/kernels/splutter.cl", {}, options);
 }
 
 /// NVIDIA's driver reports 48 KiB of local memory and holds arguments to that, but its compiler

@@ -63,7 +63,7 @@ cl::Kernel compile_tiling(Device& device, const KernelName& name, const Tiling& 
     if (whole_slices && device.info.alu != Alu::Cpu) {
         options += " -DWHOLE_SLICES";
     }
-    return device.compile("backends/opencl/kernels/gemm/tiled.cl", "run_job", name, options);
+    return device.compile("backends/opencl/kernels/gemm/tiled.cl", name, options);
 }
 
 Kernel tiled_kernel(Device& device, const KernelName& name) {
