@@ -5,6 +5,7 @@
 
 #include "backends/openmp/host.hpp"
 #include "backends/openmp/runtime.hpp"
+#include "backends/openmp/vector.hpp"
 #include "core/plugin.hpp"
 
 namespace bench4xpu::openmp {
@@ -44,7 +45,6 @@ public:
     /// By plain stores from every core: memset may bypass the caches that it is meant to fill.
     void flush_cache() override {
         constexpr std::uint64_t kMostBytes = std::uint64_t{512} << 20U;
-        constexpr std::uint64_t kLineBytes = 64;
         if (!m_device.lends_cores) {
             std::this_thread::sleep_until(m_device.library_idle_at);
         }
@@ -52,8 +52,8 @@ public:
             m_evictor.emplace(m_device, std::min(2 * m_device.info.cache_bytes, kMostBytes));
         }
         volatile std::byte* bytes = m_evictor->data();
-        m_device.for_each_group(m_evictor->bytes() / kLineBytes, [&](std::uint64_t line) {
-            bytes[line * kLineBytes] = std::byte{1};
+        m_device.for_each_group(m_evictor->bytes() / kCacheLineBytes, [&](std::uint64_t line) {
+            bytes[line * kCacheLineBytes] = std::byte{1};
         });
     }
 

@@ -8,8 +8,6 @@
 
 namespace bench4xpu::openmp {
 
-inline constexpr std::size_t kCacheLineBytes = 64;
-
 /// From any address.
 template <class Lanes>
 Lanes load_lanes(const void* from) {

@@ -6,6 +6,8 @@
 
 namespace bench4xpu::openmp {
 
+inline constexpr std::size_t kCacheLineBytes = 64;
+
 #if defined(__AVX512F__)
 inline constexpr std::size_t kVectorBytes = 64;
 #elif defined(__AVX2__)

@@ -2,15 +2,12 @@
 // each format is free to order the lanes in whichever way converts fastest.
 #pragma once
 
-#if defined(__F16C__)
-#include <immintrin.h>
-#endif
-
 #include <array>
 #include <bit>
+#include <utility>
 
+#include "backends/openmp/fp16.hpp"
 #include "backends/openmp/stream.hpp"
-#include "core/portable/narrow_floats.h"
 
 namespace bench4xpu::openmp::deepnorm {
 
@@ -79,39 +76,17 @@ struct Fp16Blocks {
 #endif
 
     static Block load(const u16* from) {
-        return {load_half(from), load_half(from + kLanes<float>)};
+        return {widen_fp16(load_lanes<HalfPatterns>(from)),
+                widen_fp16(load_lanes<HalfPatterns>(from + kLanes<float>))};
     }
 
     template <bool Streaming>
     static void store(u16* to, const Block& block) {
-#if defined(__AVX512F__)
-        // The masked forms keep GCC 12 from warning about its own headers.
-        const __m512i low = _mm512_castsi256_si512(_mm512_maskz_cvtps_ph(0xFFFF, block[0], 0));
-        store_lanes<Streaming>(
-            to, _mm512_maskz_inserti64x4(0xFF, low, _mm512_maskz_cvtps_ph(0xFFFF, block[1], 0), 1));
-#elif defined(__F16C__)
-        store_lanes<Streaming>(
-            to, _mm256_set_m128i(_mm256_cvtps_ph(block[1], 0), _mm256_cvtps_ph(block[0], 0)));
-#else
-        for (std::size_t index = 0; index < kBlockSize; ++index) {
-            to[index] = narrow(block[index / kLanes<float>][index % kLanes<float>]);
-        }
-#endif
-    }
-
-private:
-    static Floats load_half(const u16* from) {
-#if defined(__AVX512F__)
-        return _mm512_maskz_cvtph_ps(0xFFFF, load_lanes<Vector<long long, 4>>(from));
-#elif defined(__F16C__)
-        return _mm256_cvtph_ps(load_lanes<Vector<long long, 2>>(from));
-#else
-        Floats values{};
-        for (std::size_t lane = 0; lane < kLanes<float>; ++lane) {
-            values[lane] = widen(from[lane]);
-        }
-        return values;
-#endif
+        const auto joined = [&]<std::size_t... Lane>(std::index_sequence<Lane...>) {
+            return __builtin_shufflevector(narrow_to_fp16(block[0]), narrow_to_fp16(block[1]),
+                                           Lane...);
+        };
+        store_lanes<Streaming>(to, joined(std::make_index_sequence<kBlockSize>()));
     }
 };
 

@@ -114,7 +114,8 @@ private:
         // Each tile prefetches its part of the next strip, in A and in C.
         const std::size_t part_bytes =
             ceil_div(a.elements * sizeof(Stored), ceil_div(columns, kTile.columns()));
-        work.next_a = upcoming(a.first, kTile.rows, a.stride, round_up(part_bytes, kLineBytes));
+        work.next_a =
+            upcoming(a.first, kTile.rows, a.stride, round_up(part_bytes, kCacheLineBytes));
         work.next_c =
             to.last_slice
                 ? upcoming(to.c, kTile.rows, m_size.n, kTile.columns() * sizeof(Result))

@@ -2,9 +2,9 @@
 // makes a vector of a `Unit`'s Values. Slices of k add up as `Sum`s, and C holds `Result`s.
 #pragma once
 
+#include "backends/openmp/fp16.hpp"
 #include "backends/openmp/kernels/gemm/matrix_unit.hpp"
 #include "backends/openmp/kernels/gemm/vector_unit.hpp"
-#include "core/portable/narrow_floats.h"
 
 namespace bench4xpu::openmp::gemm {
 
@@ -43,9 +43,10 @@ struct Narrow : OnePerValue {
     using Unit = VectorUnit<float>;
     using Sum = float;
     using Result = u16;
-    using Patterns = Vector<u16, kLanes<float>>;
 
-    static Patterns load_patterns(const u16* from) { return load_lanes<u16, kLanes<float>>(from); }
+    static HalfPatterns load_patterns(const u16* from) {
+        return load_lanes<u16, kLanes<float>>(from);
+    }
 };
 
 struct Bf16 : Narrow {
@@ -56,33 +57,13 @@ struct Bf16 : Narrow {
     static void store(u16* to, Vector<float> sums) {
         const auto bits = (Vector<u32>)sums;  // never NaN, since the inputs are finite and small
         const Vector<u32> rounded = (bits + 0x7FFFU + (bits >> 16U & 1U)) >> 16U;
-        store_lanes(to, __builtin_convertvector(rounded, Patterns));
+        store_lanes(to, __builtin_convertvector(rounded, HalfPatterns));
     }
 };
 
 struct Fp16 : Narrow {
-    static Vector<float> load(const u16* from) {
-#if defined(__AVX512F__)
-        return _mm512_maskz_cvtph_ps(0xFFFF, (__m256i)load_patterns(from));
-#elif defined(__AVX2__)
-        return _mm256_cvtph_ps((__m128i)load_patterns(from));
-#else
-        return Vector<float>{fp16_to_float(from[0]), fp16_to_float(from[1]), fp16_to_float(from[2]),
-                             fp16_to_float(from[3])};
-#endif
-    }
-
-    static void store(u16* to, Vector<float> sums) {
-#if defined(__AVX512F__)
-        store_lanes(to, _mm512_maskz_cvtps_ph(0xFFFF, sums, _MM_FROUND_TO_NEAREST_INT));
-#elif defined(__AVX2__)
-        store_lanes(to, _mm256_cvtps_ph(sums, _MM_FROUND_TO_NEAREST_INT));
-#else
-        for (std::size_t lane = 0; lane < kLanes<float>; ++lane) {
-            to[lane] = float_to_fp16(sums[lane]);
-        }
-#endif
-    }
+    static Vector<float> load(const u16* from) { return widen_fp16(load_patterns(from)); }
+    static void store(u16* to, Vector<float> sums) { store_lanes(to, narrow_to_fp16(sums)); }
 };
 
 #if defined(__AVX512F__)

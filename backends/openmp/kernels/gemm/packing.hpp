@@ -96,7 +96,7 @@ void pack_columns(const Slice<Format> b, std::size_t row, Value* to, std::size_t
     constexpr std::size_t kSide = kLanes<Value>;
     const std::size_t inner_depth = b.inner_depth(row, kSide);
     // The next rows are fetched meanwhile: they are too short for the hardware's prefetcher.
-    Upcoming next = upcoming(b.first + row * b.stride, kSide, b.stride, kLineBytes);
+    Upcoming next = upcoming(b.first + row * b.stride, kSide, b.stride, kCacheLineBytes);
     for (std::size_t at = 0; at < b.padded_depth(); at += kSide) {
         Vector<Value> square[kSide];
         if (at < inner_depth) {

@@ -7,9 +7,10 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "backends/openmp/vector.hpp"
+
 namespace bench4xpu::openmp::gemm {
 
-inline constexpr std::size_t kLineBytes = 64;
 inline constexpr std::size_t kDepthStep = 16;  ///< packed slices of k are padded to this
 
 struct TileShape {
@@ -33,7 +34,7 @@ struct Upcoming {
     std::size_t bytes = 0;
 
     void prefetch_row(std::size_t row) const {
-        for (std::size_t offset = 0; offset < bytes; offset += kLineBytes) {
+        for (std::size_t offset = 0; offset < bytes; offset += kCacheLineBytes) {
             __builtin_prefetch(reinterpret_cast<const void*>(address + row * stride_bytes + offset),
                                0, 2);
         }
