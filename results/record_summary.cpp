@@ -1,64 +1,18 @@
-// Several sweeps side by side: their labels, their peaks, and how their variants compare.
+// Several sweeps side by side: their peaks, and how their variants compare.
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <map>
-#include <set>
 
 #include "results/conclusion.hpp"
 #include "results/fleet/spread_text.hpp"
+#include "results/sweep_labels.hpp"
 #include "results/sweep_text.hpp"
 #include "results/text_table.hpp"
 #include "results/units.hpp"
 
 namespace bench4xpu {
 namespace {
-
-struct Facet {
-    std::string key;
-    std::string text;
-};
-
-std::vector<Facet> facets_of(const Sweep& sweep) {
-    std::vector<Facet> facets{{"variant", sweep.variant},
-                              {"para", sweep.job_meaning == "thread" ? sweep.para : ""},
-                              {"scaling", sweep.scaling},
-                              {"timing", sweep.timing}};
-    for (const Field& field : sweep.parameters) {
-        const bool word = std::holds_alternative<std::string>(field.value);
-        facets.push_back(
-            {"parameter " + field.name, word ? format_value(field.value) : format_fields({field})});
-    }
-    facets.push_back({"device", sweep.device.id});
-    facets.push_back({"origin", sweep.origin ? sweep.origin->text() : ""});
-    return facets;
-}
-
-/// Labels in which the facet called `ignored` plays no part.
-std::vector<std::string> labels_without(const Record& record, std::string_view ignored) {
-    // Devices are told apart across the record, all else among the sweeps of one workload.
-    const auto scope = [](const Sweep& sweep, const Facet& facet) {
-        return std::pair(facet.key == "device" ? "" : sweep.workload, facet.key);
-    };
-    std::map<std::pair<std::string, std::string>, std::set<std::string>> seen;
-    for (const Sweep& sweep : record.sweeps) {
-        for (const Facet& facet : facets_of(sweep)) {
-            seen[scope(sweep, facet)].insert(facet.text);
-        }
-    }
-    std::vector<std::string> labels;
-    for (const Sweep& sweep : record.sweeps) {
-        std::string label = sweep.workload;
-        for (const Facet& facet : facets_of(sweep)) {
-            if (facet.key != ignored && !facet.text.empty() &&
-                seen[scope(sweep, facet)].size() > 1) {
-                label += ' ' + facet.text;
-            }
-        }
-        labels.push_back(label + (sweep.device.emulated ? " [emulated]" : ""));
-    }
-    return labels;
-}
 
 /// The peak rate of each variant of one problem on one device.
 struct VariantPeaks {
@@ -67,7 +21,7 @@ struct VariantPeaks {
 };
 
 std::string variant_ratios(const Record& record) {
-    const std::vector<std::string> labels = labels_without(record, "variant");
+    const std::vector<std::string> labels = sweep_labels(record.sweeps, "variant");
     std::vector<VariantPeaks> problems;
     std::map<std::string, std::size_t> position;
     for (std::size_t i = 0; i < record.sweeps.size(); ++i) {
@@ -104,10 +58,6 @@ std::string variant_ratios(const Record& record) {
 
 }  // namespace
 
-std::vector<std::string> sweep_labels(const Record& record) {
-    return labels_without(record, "");
-}
-
 std::string record_summary(const Record& record) {
     if (record.sweeps.size() < 2) {
         return "";
@@ -115,7 +65,7 @@ std::string record_summary(const Record& record) {
     if (record.sweeps.front().origin) {
         return fleet_text(record);
     }
-    const std::vector<std::string> labels = sweep_labels(record);
+    const std::vector<std::string> labels = sweep_labels(record.sweeps);
     TextTable table({{"peak rate", Align::Right},
                      {"median", Align::Right},
                      {axis_noun(record.sweeps.front()), Align::Right},

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <string>
-#include <vector>
 
 #include "results/analysis.hpp"
 #include "results/record.hpp"
@@ -26,8 +25,5 @@ std::string record_summary(const Record& record);
 
 /// A law with its fitted numbers, such as `T = 1.200 s x (0.05 + 0.95/N)`.
 std::string law_text(const fit::Fit& fit);
-
-/// One short label per sweep, which holds what tells it from the record's others.
-std::vector<std::string> sweep_labels(const Record& record);
 
 }  // namespace bench4xpu

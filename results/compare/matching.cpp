@@ -7,7 +7,7 @@
 #include <set>
 
 #include "results/field_text.hpp"
-#include "results/sweep_text.hpp"
+#include "results/sweep_labels.hpp"
 #include "results/units.hpp"
 
 namespace bench4xpu {
@@ -84,20 +84,16 @@ std::string reason_for_lone(const Sweep& sweep, std::span<const Traits> others) 
 
 void describe_matches(std::vector<SweepMatch>& matches) {
     constexpr std::size_t kMostCandidates = 32;
-    Record headings;
+    SweepList sweeps;
     std::array<std::vector<Traits>, 2> lone;
     for (const SweepMatch& match : matches) {
-        const Sweep& sweep = first_sweep(match);
-        headings.sweeps.push_back({sweep.workload, sweep.parameters, sweep.variant, sweep.para,
-                                   sweep.scaling, sweep.timing, sweep.job_meaning, sweep.axis,
-                                   sweep.device});
-        headings.sweeps.back().origin = sweep.origin;
+        const Sweep& sweep = sweeps.emplace_back(first_sweep(match));
         std::vector<Traits>& side = lone.at(match.old_runs.empty() ? 1 : 0);
         if ((match.old_runs.empty() || match.new_runs.empty()) && side.size() < kMostCandidates) {
             side.push_back(traits_of(sweep));
         }
     }
-    const std::vector<std::string> labels = sweep_labels(headings);
+    const std::vector<std::string> labels = sweep_labels(sweeps);
     for (std::size_t i = 0; i < matches.size(); ++i) {
         SweepMatch& match = matches[i];
         match.label = labels[i];

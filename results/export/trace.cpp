@@ -7,7 +7,7 @@
 
 #include "results/export/exports.hpp"
 #include "results/json/writer.hpp"
-#include "results/sweep_text.hpp"
+#include "results/sweep_labels.hpp"
 
 namespace bench4xpu {
 namespace {
@@ -103,7 +103,7 @@ std::string record_to_trace(const Record& record) {
     JsonWriter json;
     json.begin_object().member("displayTimeUnit", "ms").member("otherData", record.environment);
     json.key("traceEvents").begin_array();
-    const std::vector<std::string> labels = sweep_labels(record);
+    const std::vector<std::string> labels = sweep_labels(record.sweeps);
     std::map<std::string, std::size_t> processes;
     for (std::size_t index = 0; index < record.sweeps.size(); ++index) {
         const Sweep& sweep = record.sweeps[index];

@@ -4,7 +4,7 @@
 #include <map>
 
 #include "results/analysis.hpp"
-#include "results/sweep_text.hpp"
+#include "results/sweep_labels.hpp"
 
 namespace bench4xpu {
 namespace {
@@ -62,7 +62,7 @@ std::string RankPoint::who() const {
 std::vector<Spread> fleet_spreads(const Record& record) {
     std::vector<Spread> spreads;
     std::map<std::string, std::size_t> positions;
-    Record kinds;
+    std::vector<Sweep> kinds;
     for (const Sweep& sweep : record.sweeps) {
         if (!sweep.origin) {
             continue;
@@ -70,7 +70,7 @@ std::vector<Spread> fleet_spreads(const Record& record) {
         const auto [position, is_new] = positions.emplace(likeness(sweep), spreads.size());
         if (is_new) {
             spreads.push_back({.first = &sweep});
-            Sweep& kind = kinds.sweeps.emplace_back(sweep);
+            Sweep& kind = kinds.emplace_back(sweep);
             kind.origin.reset();
             kind.device.id = sweep.device.backend;
         }

@@ -6,7 +6,7 @@
 #include <map>
 
 #include "results/field_text.hpp"
-#include "results/sweep_text.hpp"
+#include "results/sweep_labels.hpp"
 
 namespace bench4xpu::report {
 namespace {
@@ -19,14 +19,11 @@ std::string group_title(const Sweep& sweep) {
 }
 
 std::vector<std::string> labels_across(std::span<const NamedRecord> records) {
-    Record outline;
+    SweepList sweeps;
     for (const NamedRecord& named : records) {
-        for (const Sweep& sweep : named.record.sweeps) {
-            outline.sweeps.push_back(sweep);
-            outline.sweeps.back().points = std::vector<Point>();
-        }
+        sweeps.insert(sweeps.end(), named.record.sweeps.begin(), named.record.sweeps.end());
     }
-    return sweep_labels(outline);
+    return sweep_labels(sweeps);
 }
 
 }  // namespace

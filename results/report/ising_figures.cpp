@@ -9,7 +9,7 @@
 #include "results/report/chart.hpp"
 #include "results/report/figures.hpp"
 #include "results/report/onsager.hpp"
-#include "results/sweep_text.hpp"
+#include "results/sweep_labels.hpp"
 
 namespace bench4xpu::report {
 namespace {
@@ -31,9 +31,9 @@ struct IsingModel {
 };
 
 std::map<IsingModel, std::vector<TemperatureScan>> temperature_scans(const Group& group) {
-    Record outline;
+    std::vector<Sweep> outline;
     for (const Entry& entry : group.entries) {
-        Sweep& sweep = outline.sweeps.emplace_back(*entry.sweep);
+        Sweep& sweep = outline.emplace_back(*entry.sweep);
         sweep.points = std::vector<Point>();
         std::erase_if(sweep.parameters,
                       [](const Field& field) { return field.name == "temperature"; });
