@@ -87,13 +87,11 @@ std::string registry_text(Catalog& catalog) {
 struct Description {
     Description(Catalog& catalog, const SweepOrder& order) {
         const auto problem = order.problem();
-        const DeviceInfo& device = order.device.info;
-        const Geometry geometry{
-            device, {.max_threads = device.max_threads}, order.workload->job_meaning, order.para};
+        const Geometry geometry = order.geometry();
         shape = order.jobs->points() > 0 ? listed_shapes(geometry, *order.jobs).front()
                                          : geometry.shape(geometry.width());
         jobs = geometry.jobs(shape);
-        device_id = device.id;
+        device_id = order.device.info.id;
         parameters = problem->parameters();
         recipe = problem->recipe(shape);
         support = support_for(catalog, problem->kernel().base);

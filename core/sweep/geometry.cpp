@@ -46,6 +46,14 @@ std::uint64_t best_threads_number(std::uint64_t jobs) {
     return threads;
 }
 
+Geometry Geometry::of(const DeviceInfo& device, JobMeaning meaning, Para para) {
+    return {device, {.max_threads = device.max_threads}, meaning, para};
+}
+
+Geometry Geometry::with(const KernelInfo& loaded) const {
+    return {device, loaded, loaded.job_meaning.value_or(meaning), para};
+}
+
 Shape Geometry::shape(std::uint64_t jobs) const {
     if (meaning != JobMeaning::Thread) {
         return {jobs, kernel.group_threads};
@@ -105,6 +113,10 @@ std::uint64_t Geometry::filling_jobs() const {
             ? 1
             : std::max<std::uint64_t>(device.threads_per_unit / device.lanes_per_unit, 1);
     return depth * (para == Para::Hybrid ? device.compute_units * lanes() : width());
+}
+
+Shape Geometry::filling_shape() const {
+    return shape(kernel.job_counts.empty() ? filling_jobs() : kernel.job_counts.back());
 }
 
 std::vector<std::uint64_t> Geometry::default_jobs() const {

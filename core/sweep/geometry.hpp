@@ -24,6 +24,12 @@ struct Geometry {
     JobMeaning meaning = JobMeaning::Thread;
     Para para = Para::Hybrid;
 
+    /// With the device's own limits, for as long as no kernel is loaded.
+    static Geometry of(const DeviceInfo& device, JobMeaning meaning, Para para = Para::Hybrid);
+
+    /// With the limits of a loaded kernel, which may also give a job another meaning.
+    [[nodiscard]] Geometry with(const KernelInfo& loaded) const;
+
     [[nodiscard]] Shape shape(std::uint64_t jobs) const;
     [[nodiscard]] std::uint64_t jobs(const Shape& shape) const;
 
@@ -35,6 +41,9 @@ struct Geometry {
 
     /// The jobs that keep the device, or as much of it as this style reaches, busy.
     [[nodiscard]] std::uint64_t filling_jobs() const;
+
+    /// The shape of `filling_jobs`, or the widest of a kernel that runs only some counts.
+    [[nodiscard]] Shape filling_shape() const;
 
     /// Doubling from 1 to past `filling_jobs`, with the counts that fit the units exactly.
     [[nodiscard]] std::vector<std::uint64_t> default_jobs() const;

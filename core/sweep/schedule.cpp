@@ -9,11 +9,8 @@ namespace {
 std::vector<Shape> filling_shapes(const Geometry& geometry) {
     const DeviceInfo& device = geometry.device;
     const KernelInfo& kernel = geometry.kernel;
-    if (!kernel.job_counts.empty()) {
-        return {geometry.shape(kernel.job_counts.back())};
-    }
-    if (geometry.meaning != JobMeaning::Thread) {
-        return {geometry.shape(geometry.filling_jobs())};
+    if (!kernel.job_counts.empty() || geometry.meaning != JobMeaning::Thread) {
+        return {geometry.filling_shape()};
     }
     std::vector<Shape> shapes;
     const std::uint64_t narrowest = std::min(geometry.lanes(), kernel.max_threads);

@@ -16,7 +16,7 @@ namespace bench4xpu {
 namespace {
 
 Geometry gemm_geometry(const DeviceInfo& device, const KernelInfo& kernel) {
-    return {device, kernel, kernel.job_meaning.value_or(gemm_workload().job_meaning)};
+    return Geometry::of(device, gemm_workload().job_meaning).with(kernel);
 }
 
 /// A point of one stage keeps no list of them.
@@ -34,10 +34,8 @@ std::optional<std::vector<double>> measure_stages_s(const FoundDevice& device, P
     Station station(device, problem, job.variant, {.repetitions = job.repetitions});
     Point point;
     try {
-        const KernelInfo kernel = station.open();
-        point =
-            station.measure(gemm_geometry(device.info, kernel), filling_shape(device.info, kernel))
-                .point;
+        const Geometry geometry = gemm_geometry(device.info, station.open());
+        point = station.measure(geometry, geometry.filling_shape()).point;
     } catch (const Unsupported&) {
         record_failure(point);
     }
@@ -107,9 +105,7 @@ double TimedDevice::total_s() const {
 }
 
 Shape filling_shape(const DeviceInfo& device, const KernelInfo& kernel) {
-    const Geometry geometry = gemm_geometry(device, kernel);
-    return geometry.shape(kernel.job_counts.empty() ? geometry.filling_jobs()
-                                                    : kernel.job_counts.back());
+    return gemm_geometry(device, kernel).filling_shape();
 }
 
 LayerTimer::LayerTimer(const ModelJob& job)

@@ -50,8 +50,7 @@ void run_on(const FoundDevice& device, Variant variant, const Case& wanted,
         return;
     }
     Station station(device, *problem, variant, {.repetitions = {.fixed = 1}, .quick = true});
-    const KernelInfo& kernel = station.open();
-    const Geometry geometry{device.info, kernel, kernel.job_meaning.value_or(workload.job_meaning)};
+    const Geometry geometry = Geometry::of(device.info, workload.job_meaning).with(station.open());
     std::vector<Shape> done;
     for (const Shape& asked : wanted.shapes) {
         const Shape shape = runnable_shape(geometry, asked);

@@ -67,8 +67,7 @@ Message<Reply> Share::open(const std::string& text) {
     m_order = order_from_text(text, m_device);
     Sweep sweep;
     const KernelInfo kernel = m_meter.emplace(m_order).open(sweep);
-    m_geometry = {m_device.info, kernel, kernel.job_meaning.value_or(m_order.workload->job_meaning),
-                  m_order.para};
+    m_geometry = m_order.geometry().with(kernel);
     return {{}, opening_to_text({sweep.variant, kernel})};
 }
 

@@ -73,7 +73,7 @@ Shape filling_shape(Sweeper& sweeper, const SplitMeter& meter) {
         return {ceil_div(point.groups, std::max<std::uint64_t>(point.ranks, 1)), point.threads};
     }
     if (geometry.meaning == JobMeaning::Thread && geometry.para != Para::Hybrid) {
-        return geometry.shape(geometry.filling_jobs());
+        return geometry.filling_shape();
     }
     return search_peak(geometry, [&](const Shape& shape) {
         const auto run = sweeper.trial(on_each_of(meter.ranks(), shape, geometry.meaning),

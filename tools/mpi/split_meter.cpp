@@ -47,10 +47,8 @@ SplitMeter::SplitMeter(World& world, const Roster& roster, Share& own, const Swe
       m_ranks(roster.size()),
       m_weights(roster.size(), 1) {
     for (const Member& member : roster) {
-        m_geometries.push_back({member.device,
-                                {.max_threads = member.device.max_threads},
-                                order.workload->job_meaning,
-                                order.para});
+        m_geometries.push_back(
+            Geometry::of(member.device, order.workload->job_meaning, order.para));
     }
 }
 
@@ -99,9 +97,7 @@ KernelInfo SplitMeter::open(Sweep& sweep) {
             continue;
         }
         const Opening opening = opening_from_text(replies[rank].text);
-        Geometry& geometry = m_geometries[rank];
-        geometry.kernel = opening.kernel;
-        geometry.meaning = opening.kernel.job_meaning.value_or(geometry.meaning);
+        m_geometries[rank] = m_geometries[rank].with(opening.kernel);
         variants.insert(opening.variant);
         max_threads = std::min(max_threads, opening.kernel.max_threads);
     }

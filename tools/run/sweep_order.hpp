@@ -24,6 +24,10 @@ struct SweepOrder {
     [[nodiscard]] std::unique_ptr<Problem> problem() const {
         return workload->create(arguments, target);
     }
+
+    [[nodiscard]] Geometry geometry() const {
+        return Geometry::of(device.info, workload->job_meaning, para);
+    }
 };
 
 }  // namespace bench4xpu

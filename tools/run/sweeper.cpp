@@ -16,13 +16,7 @@ constexpr double kTimeoutGraceSeconds = 1;
 }  // namespace
 
 Sweeper::Sweeper(const SweepOrder& order, Meter& meter, const SweepSetting& setting)
-    : m_order(order),
-      m_meter(meter),
-      m_setting(setting),
-      m_geometry{order.device.info,
-                 {.max_threads = order.device.info.max_threads},
-                 order.workload->job_meaning,
-                 order.para} {
+    : m_order(order), m_meter(meter), m_setting(setting), m_geometry(order.geometry()) {
     m_sweep.workload = order.workload->name;
     m_sweep.para = order.jobs->peak ? "Peak" : order.jobs->is_grid() ? "Grid" : name_of(order.para);
     m_sweep.scaling = name_of(order.target.scaling);
@@ -56,10 +50,7 @@ Sweeper::Sweeper(const SweepOrder& order, Meter& meter, const SweepSetting& sett
 }
 
 void Sweeper::open() {
-    const auto load = [&] {
-        m_geometry.kernel = m_meter.open(m_sweep);
-        m_geometry.meaning = m_geometry.kernel.job_meaning.value_or(m_geometry.meaning);
-    };
+    const auto load = [&] { m_geometry = m_geometry.with(m_meter.open(m_sweep)); };
     // Starting a driver and building a kernel belong to no point, and may rightly take a while.
     constexpr double kLeastOpeningSeconds = 60;
     const auto timeout_s = m_order.method.timeout_s;
