@@ -259,10 +259,13 @@ void Station::sense_point(const Geometry& geometry, Point& point) {
     }
     const double burst = std::min(std::ceil(kBurstSeconds / point.time.median_s), kLargestBatch);
     const auto keep_busy = [&] {
-        bench().run_s(static_cast<std::uint64_t>(burst), /*flush=*/false);
+        bench().run_in_a_row(static_cast<std::uint64_t>(burst));
         return burst;
     };
+    // The hooks can cost more than a burst, and their joules are no run's.
+    bench().call(&Task::before);
     const EnergyReading reading = measure_energy(*m_sensor, keep_busy);
+    bench().call(&Task::after);
     record_conditions(reading, point);
     // The next point should not inherit a clock that these extra runs drove down.
     if (reading.condition.throttling && !reading.condition.throttling->empty()) {

@@ -95,6 +95,14 @@ std::vector<double> Workbench::run_s(std::uint64_t batch, bool flush) {
     return stage_s;
 }
 
+void Workbench::run_in_a_row(std::uint64_t runs) const {
+    m_context.time_s([&] {
+        for (std::uint64_t run = 0; run < runs; ++run) {
+            std::ranges::for_each(m_stages, &BoundStage::enqueue);
+        }
+    });
+}
+
 void Workbench::call(std::function<void()> Task::*hook) const {
     for (const BoundStage& stage : m_stages) {
         stage.call(hook);

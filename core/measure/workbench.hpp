@@ -31,6 +31,9 @@ public:
     /// Puts a stage's launches on the queue, for a caller that does its own timing.
     void enqueue(std::size_t stage) const { m_stages.at(stage).enqueue(); }
 
+    /// The same for `runs` of every stage, and waits for them.
+    void run_in_a_row(std::uint64_t runs) const;
+
     /// Such a caller puts its runs between `&Task::before` and `&Task::after` of every stage.
     void call(std::function<void()> Task::*hook) const;
 
