@@ -72,14 +72,16 @@ int exit_code_of(const std::function<int()>& work) {
 
 void show_progress(std::string_view status) {
     static double last_s = -1;
+    static std::string last_line;
     std::string line = printable(status);
     if (winsize window{}; ioctl(STDERR_FILENO, TIOCGWINSZ, &window) == 0) {
         line.resize(std::min<std::size_t>(line.size(), window.ws_col > 1 ? window.ws_col - 1 : 79));
         clear_progress();
         write_fully(STDERR_FILENO, line);
         progress_columns = line.size();
-    } else if (wall_s() - last_s >= 1) {
+    } else if (wall_s() - last_s >= 1 && line != last_line) {
         last_s = wall_s();
+        last_line = line;
         write_fully(STDERR_FILENO, line + '\n');
     }
 }
