@@ -54,6 +54,20 @@ std::string survey_label(const Record& record, const Sweep& sweep) {
     return label;
 }
 
+/// Well past its ceiling, a workload uses what that ceiling leaves out, and a percentage misleads.
+std::string share_text(const Standing& standing) {
+    constexpr double kWellPast = 1.5;
+    if (!standing.share) {
+        return "";
+    }
+    return *standing.share < kWellPast
+               ? format_percent(*standing.share)
+               : fmt::format("{:.1f} x {}", *standing.share,
+                             standing.bound == Bound::Arithmetic ? "fma"
+                             : standing.bound == Bound::Memory   ? "copy"
+                                                                 : "launch");
+}
+
 std::string device_table(const Record& record, const std::vector<Standing>& all,
                          const DeviceInfo& device) {
     TextTable table({{"workload"},
@@ -83,7 +97,7 @@ std::string device_table(const Record& record, const std::vector<Standing>& all,
                  ? ""
                  : fmt::format("{} x {}", point.groups, point.threads),
              format_rate(point.rate(), sweep.rate_unit),
-             standing.share ? format_percent(*standing.share) : "",
+             share_text(standing),
              standing.bound ? name_of(*standing.bound) : "",
              power_w ? fmt::format("{:.0f} W", *power_w) : "",
              per_joule ? format_rate(*per_joule,
@@ -141,7 +155,8 @@ std::string survey_text(const Record& record) {
                       "The ceilings are each device's own copy, fma and launch rates. A workload "
                       "that reaches half of neither copy nor launch is bound by arithmetic. Only "
                       "its defined operations count, not its random numbers or bit logic, so that "
-                      "share can be low; matrix units and caches can lift one past 100%.");
+                      "share can be low. A multiple marks one that matrix units or caches lift past "
+                      "a ceiling which does not use them.");
 }
 
 void write_survey(JsonWriter& json, const Record& record) {

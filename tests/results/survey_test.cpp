@@ -1,0 +1,47 @@
+#include "results/survey.hpp"
+
+#include <gmock/gmock.h>
+
+#include "tests/results/timed_sweep.hpp"
+
+namespace bench4xpu {
+namespace {
+
+/// One point that takes a second.
+Sweep second_of(const std::string& workload, double operations, double bytes_moved) {
+    Sweep sweep = timed_sweep({1}, [](double /*jobs*/) { return 1.0; });
+    sweep.workload = workload;
+    sweep.parameters = {{"type", std::string("fp32")}};
+    Point& point = sweep.points.front();
+    point.work = workload == "copy" ? bytes_moved : operations;
+    point.operations = operations;
+    point.bytes_moved = bytes_moved;
+    return sweep;
+}
+
+/// After ceilings of 1,000 operations and 100 bytes a second.
+Record survey_with(const Sweep& sweep) {
+    Record record;
+    record.sweeps = {second_of("fma", 1000, 1), second_of("copy", 0, 100), sweep};
+    return record;
+}
+
+TEST(Survey, MemoryBoundsWhatReachesHalfOfCopyAndArithmeticTheRest) {
+    const Standing streaming = standings(survey_with(second_of("deepnorm", 50, 80))).back();
+    EXPECT_EQ(streaming.bound, Bound::Memory);
+    EXPECT_DOUBLE_EQ(streaming.share.value_or(0), 0.8);
+
+    const Standing computing = standings(survey_with(second_of("metropolis", 50, 30))).back();
+    EXPECT_EQ(computing.bound, Bound::Arithmetic);
+    EXPECT_DOUBLE_EQ(computing.share.value_or(0), 0.05);
+}
+
+TEST(Survey, AShareWellPastItsCeilingIsAMultipleOfIt) {
+    using testing::HasSubstr;
+    EXPECT_THAT(survey_text(survey_with(second_of("gemm", 12'200, 10))), HasSubstr("12.2 x fma"));
+    EXPECT_THAT(survey_text(survey_with(second_of("deepnorm", 50, 300))), HasSubstr("3.0 x copy"));
+    EXPECT_THAT(survey_text(survey_with(second_of("deepnorm", 50, 102))), HasSubstr("102.0%"));
+}
+
+}  // namespace
+}  // namespace bench4xpu
