@@ -75,6 +75,8 @@ struct Target {
     Scaling scaling = Scaling::Strong;
     /// The sweep's narrowest point: by default this many jobs should need no more than seconds.
     std::uint64_t fewest_jobs = UINT64_MAX;
+    /// The plain kernel is among those asked for. All then get a default size that it can bear.
+    bool includes_plain = false;
 };
 
 /// A Workload's `create`, for a problem whose constructor takes the same arguments.

@@ -73,7 +73,8 @@ void add_orders(const RunRequest& request, SweepOrder order, std::vector<SweepOr
          std::span(request.paras).first(styles_differ ? request.paras.size() : 1)) {
         order.para = para;
         order.target = {order.device.info, request.scaling,
-                        fewest_jobs(request.jobs, order.device.info, para)};
+                        fewest_jobs(request.jobs, order.device.info, para),
+                        std::ranges::count(request.variants, Variant::Plain) > 0};
         try {
             static_cast<void>(order.problem());
         } catch (const Unsupported&) {

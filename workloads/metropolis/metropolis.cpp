@@ -33,8 +33,9 @@ std::uint64_t default_lattice_side(const Target& target, std::uint64_t sweeps) {
     }
     const bool gpu = device.alu == Alu::Gpu;
     const auto units = static_cast<double>(device.compute_units);
+    const double per_core = target.includes_plain ? 0x1p22 : 0x1p26;
     const double most_trials =
-        std::min(units * (gpu ? 0x1p28 : 0x1p26),
+        std::min(units * (gpu ? 0x1p28 : per_core),
                  static_cast<double>(target.fewest_jobs) * kMostTrialsPerJob);
     std::uint64_t side = gpu ? 32768 : 8192;
     while (side > kLeastDefaultSide && (static_cast<double>(side * side * sweeps) > most_trials ||

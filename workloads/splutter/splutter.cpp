@@ -17,14 +17,15 @@ constexpr std::uint64_t kDefaultCellsPerJob = 16;
 /// Half of what a cell can count, which leaves room for the cells that get more than the mean.
 constexpr std::uint64_t kMostMeanCount = std::uint64_t{1} << 31U;
 
-/// About a second of the plain kernel's contended atomics.
+/// The plain kernel's contended atomics set the bound: a GPU makes these in about a second.
 std::uint64_t default_splutter_updates(const Target& target) {
     constexpr std::uint64_t kMostPerJob = 10'000'000;
     const bool gpu = target.device.alu == Alu::Gpu;
     if (target.scaling == Scaling::Weak) {
         return gpu || target.device.emulated ? 20'000 : 200'000;
     }
-    const std::uint64_t jobs = gpu ? 1000 : 10;
+    const std::uint64_t on_a_cpu = target.includes_plain ? 1 : 10;
+    const std::uint64_t jobs = gpu ? 1000 : on_a_cpu;
     return target.device.emulated ? 1'000'000 : std::min(jobs, target.fewest_jobs) * kMostPerJob;
 }
 
