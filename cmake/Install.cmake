@@ -39,9 +39,7 @@ install(FILES ${notes} DESTINATION lib/bench4xpu)
 set(documents share/doc/bench4xpu)
 install(FILES README.md DESTINATION ${documents})
 install(DIRECTORY docs examples DESTINATION ${documents} REGEX "/examples/.*/build$" EXCLUDE)
-if(EXISTS ${PROJECT_SOURCE_DIR}/results/reference)
-  install(DIRECTORY results/reference DESTINATION ${documents}/results)
-endif()
+install(DIRECTORY results/reference DESTINATION ${documents}/results)
 
 # The program writes its own manual page and completion.
 if(NOT CMAKE_CROSSCOMPILING OR CMAKE_CROSSCOMPILING_EMULATOR)
