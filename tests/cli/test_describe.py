@@ -51,7 +51,7 @@ def test_the_reference_survey_is_whole_names_no_host_and_joins_a_report():
     record = json.loads(reference.read_text())
     assert record["complete"]
     assert record["environment"]["host"] is None
-    assert {entry["workload"] for entry in record["survey"]} == set(WORKLOADS.split())
+    assert {sweep["workload"] for sweep in record["sweeps"]} == set(WORKLOADS.split())
     run("survey -g openmp -w copy,pi -r 1 --out mine")
     run("report mine.json", reference, "--out both.html")
     assert "NVIDIA H100" in Path("both.html").read_text()
