@@ -83,9 +83,12 @@ public:
         const Columns times = highest(&TitleMeaning::time_rank);
         const Columns rates = highest(&TitleMeaning::throughput_rank);
         // A throughput is right whether the work or the duration was fixed; a time only in the
-        // first case, which shows in a time that changes with the jobs.
+        // first case, which shows in a time that changes with the jobs, against the throughput.
+        const auto work_is_fixed = [&] {
+            return spans_a_range(times[0]) && !move_together(times[0], rates[0]);
+        };
         const bool by_time =
-            !times.empty() && (rates.empty() || !throughput.value_or(!spans_a_range(times[0])));
+            !times.empty() && (rates.empty() || (throughput ? !*throughput : work_is_fixed()));
         Columns best = by_time ? times : rates.empty() ? last_resorts() : rates;
         if (best.size() == 1 || (!best.empty() && are_numbered(best))) {
             std::ranges::for_each(best, [&](std::size_t column) { take(column); });
@@ -93,6 +96,11 @@ public:
         }
         refuse(best.empty() ? "it needs two columns of numbers, the jobs and a time or throughput"
                             : "cannot tell which column was measured: name it with --y");
+    }
+
+    [[nodiscard]] std::optional<std::size_t> unit() const {
+        const auto column = m_table.column({"unit", "units", "time_unit", "time unit"});
+        return column && seconds_in(m_table.rows.front().cell(*column)) ? column : std::nullopt;
     }
 
     /// Columns of labels or sizes whose values each have a sweep of their own.
@@ -103,7 +111,7 @@ public:
             const bool label = std::ranges::count(m_free, column) == 0 || meaning.names_series ||
                                meaning.jobs_rank > 0;
             if (label && !meaning.names_repetition && column != choice.jobs &&
-                std::ranges::count(choice.values, column) == 0 &&
+                column != choice.unit && std::ranges::count(choice.values, column) == 0 &&
                 splits_sweeps(column, choice.jobs)) {
                 columns.push_back(column);
             }
@@ -188,6 +196,24 @@ private:
         return values.empty() || *values.rbegin() > 1.25 * *values.begin();
     }
 
+    /// Whether, from row to row, they more often change the same way than opposite ways.
+    [[nodiscard]] bool move_together(std::size_t first, std::size_t second) const {
+        const auto direction = [&](std::size_t row, std::size_t column) {
+            const TableRow& before = m_table.rows[row - 1];
+            const TableRow& after = m_table.rows[row];
+            if (!is_number(before.cell(column)) || !is_number(after.cell(column))) {
+                return 0;
+            }
+            const double ratio = m_table.real(after, column) / m_table.real(before, column);
+            return ratio > 1.05 ? 1 : ratio < 0.95 ? -1 : 0;
+        };
+        int agreement = 0;
+        for (std::size_t row = 1; row < m_table.rows.size(); ++row) {
+            agreement += direction(row, first) * direction(row, second);
+        }
+        return agreement > 0;
+    }
+
     /// `run1`, `run2`, `run3`: titles that differ in their digits alone.
     [[nodiscard]] bool are_numbered(const Columns& columns) const {
         std::set<std::string> stems;
@@ -252,6 +278,7 @@ ColumnChoice choose_columns(const Table& table, const ImportOptions& options) {
     if (choice.values.empty()) {
         choice.values = chooser.values(options.throughput);
     }
+    choice.unit = chooser.unit();
     if (!options.by) {
         choice.series = chooser.series(choice);
     }

@@ -15,7 +15,8 @@ struct ColumnChoice {
     std::size_t jobs = 0;
     std::vector<std::size_t> values;  ///< several where each holds one repetition
     std::vector<std::size_t> series;
-    std::optional<bool> throughput;  ///< none where neither options nor titles say
+    std::optional<std::size_t> unit;  ///< holds each row's unit of time
+    std::optional<bool> throughput;   ///< none where neither options nor titles say
 };
 
 /// Throws an InputError that lists the columns where the choice is not clear.

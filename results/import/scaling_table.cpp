@@ -53,6 +53,19 @@ double time_cell(const Table& table, const TableRow& row, std::size_t column, do
     return table.real(bare, column) * *unit;
 }
 
+/// The seconds in one unit of the row's times, where its title does not say.
+double row_unit_s(const Table& table, const TableRow& row, const ColumnChoice& choice) {
+    if (!choice.unit) {
+        return 1;
+    }
+    const auto seconds = seconds_in(row.cell(*choice.unit));
+    if (!seconds) {
+        throw InputError(fmt::format("{}: \"{}\" is no unit of time, such as s or ms",
+                                     table.where(row, *choice.unit), row.cell(*choice.unit)));
+    }
+    return *seconds;
+}
+
 /// A total under the table, or a sentence such as a credit.
 bool is_closing_row(const TableRow& row) {
     const auto is_total = [](const std::string& cell) {
@@ -79,7 +92,7 @@ void require_falling_values(const Table& table, const ColumnChoice& choice) {
     std::multimap<double, double> values;
     for (const TableRow& row : table.rows) {
         values.emplace(jobs_cell(table, row, choice.jobs),
-                       time_cell(table, row, choice.values[0], 1));
+                       time_cell(table, row, choice.values[0], row_unit_s(table, row, choice)));
     }
     std::vector<double> first;
     std::vector<double> later;
@@ -99,9 +112,14 @@ std::string reading_note(const Table& table, const ColumnChoice& choice, bool th
     for (const std::size_t column : choice.values) {
         names.push_back(column_name(table, column));
     }
+    const std::size_t first = choice.values.front();
+    const bool names_no_unit = !choice.unit && !read_title(title_of(table, first)).seconds &&
+                               is_number(table.rows.front().cell(first));
     return fmt::format("Jobs are from {}, and {} from {}.{}", column_name(table, choice.jobs),
                        throughput ? "throughput" : "times", fmt::join(names, ", "),
-                       throughput ? " A time here is the inverse of a throughput." : "");
+                       throughput      ? " A time here is the inverse of a throughput."
+                       : names_no_unit ? " They are taken as seconds."
+                                       : "");
 }
 
 std::string series_name(const Table& table, const TableRow& row, const ColumnChoice& choice) {
@@ -188,8 +206,11 @@ Record read_scaling_table(const Table& whole, const ImportOptions& options) {
             if (i > 0 && row.cell(column).empty()) {
                 continue;  // this job count has fewer repetitions
             }
-            const double value = throughput ? table.real(row, column)
-                                            : time_cell(table, row, column, meanings[i].seconds);
+            const double value =
+                throughput
+                    ? table.real(row, column)
+                    : time_cell(table, row, column,
+                                meanings[i].seconds.value_or(row_unit_s(table, row, choice)));
             collector.add(series, jobs, usable_cell(table, row, column, value));
         }
     }

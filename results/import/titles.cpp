@@ -64,6 +64,17 @@ std::string_view bracketed(std::string_view title) {
     return trim(title.substr(open + 1, title.find_first_of(")]", open) - open - 1));
 }
 
+/// East Asian keyboards type full-width brackets.
+std::string with_ascii_brackets(std::string title) {
+    for (const auto& [wide, narrow] :
+         {std::pair<std::string_view, char>{"\uff08", '('}, {"\uff09", ')'}}) {
+        for (auto at = title.find(wide); at != std::string::npos; at = title.find(wide, at)) {
+            title.replace(at, wide.size(), 1, narrow);
+        }
+    }
+    return title;
+}
+
 /// The words on either side of a title's `per` or last slash; empty where there is none.
 struct Quotient {
     std::string over;
@@ -105,6 +116,10 @@ std::optional<double> time_unit_of(std::string_view title, const std::vector<std
     if (const auto seconds = seconds_in(bracketed(title))) {
         return seconds;
     }
+    // Outside brackets, a day is a date.
+    if (in_vocabulary(" d day jour tage ", to_lower(bracketed(title)))) {
+        return 24 * 3600;
+    }
     if (const auto seconds = seconds_in(quotient_in(title).over)) {
         return seconds;
     }
@@ -124,10 +139,10 @@ std::optional<double> seconds_in(std::string_view unit) {
     constexpr std::array<std::pair<std::string_view, double>, 6> kUnits{{
         {" ns nsec nano nanosecond ", 1e-9},
         {" us \u00b5s \u03bcs usec micro microsecond ", 1e-6},
-        {" ms msec milli millisecond ", 1e-3},
-        {" s sec second ", 1},
-        {" min minute ", 60},
-        {" h hr hour ", 3600},
+        {" ms msec milli millisecond milliseconde millisekunden ", 1e-3},
+        {" s sec second seconde sekunden segundo ", 1},
+        {" min minute minuten minuto ", 60},
+        {" h hr hour heure stunden hora ", 3600},
     }};
     const std::string word = to_lower(unit);
     for (const auto& [spellings, seconds] : kUnits) {
@@ -138,7 +153,8 @@ std::optional<double> seconds_in(std::string_view unit) {
     return std::nullopt;
 }
 
-TitleMeaning read_title(std::string_view title) {
+TitleMeaning read_title(std::string_view written) {
+    const std::string title = with_ascii_brackets(std::string(written));
     const std::vector<std::string> words = title_words(title);
     const auto has = [&](std::string_view vocabulary) {
         return std::ranges::any_of(words,
@@ -158,7 +174,7 @@ TitleMeaning read_title(std::string_view title) {
     TitleMeaning meaning{.names_series = has(kSeriesWords),
                          .names_repetition = has(kRepetitionWords),
                          .names_efficiency = has(" efficiency "),
-                         .seconds = unit.value_or(1)};
+                         .seconds = unit};
     const bool timed =
         has(kTimeWords) || (unit && !has(" latency ")) || words == std::vector<std::string>{"t"};
     if (is_per_time(quotient_in(title)) || (has(kThroughputWords) && !timed)) {

@@ -15,11 +15,11 @@ struct TitleMeaning {
     bool names_series = false;      ///< such as `size`: numbers that tell series apart
     bool names_repetition = false;  ///< such as `run` or `date`: its values never do
     bool names_efficiency = false;  ///< falls as a time does, but is none
-    double seconds = 1;             ///< in one unit of its times
+    std::optional<double> seconds;  ///< in one unit of its times, where it names one
     std::string rate_unit;          ///< as written in brackets; may be empty
 };
 
-TitleMeaning read_title(std::string_view title);
+TitleMeaning read_title(std::string_view written);
 
 /// The seconds in `ms`, `usec`, `minutes` and the like.
 std::optional<double> seconds_in(std::string_view unit);

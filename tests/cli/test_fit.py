@@ -56,6 +56,9 @@ def test_coefficients_and_intervals_agree_with_scipy():
         CLEAN.replace(",", "\t").encode("utf-16"),
         "Scaling on node 7\n\n" + CLEAN.replace("\n4,", "\n\n4,") + "Total,2766.55\nSource: lab\n",
         CLEAN.replace("1024", '"1,024"'),
+        CLEAN.replace(" (ms)", "\uff08ms\uff09"),
+        "threads,time (days)\n" + "".join(f"{n},{t / 86400e3}\n" for n, t in ROWS),
+        "threads,time,unit\n1,0.8124,s\n" + "".join(f"{n},{t},ms\n" for n, t in ROWS[1:]),
         CLEAN.replace("time (ms)", "time\n,ms"),
         "Time [\u00b5s],Cores\n" + "".join(f"{t * 1000},{n}\n" for n, t in reversed(ROWS)),
         "np,elapsed\n" + "".join(f"{n},{t} ms\n" for n, t in ROWS),
@@ -113,6 +116,18 @@ def test_an_interval_of_many_decades_is_not_printed_as_a_percentage():
     table = run("fit", saved("jobs,time\n1,1\n1,30\n2,1\n2,1.01\n")).stdout
     assert "over 100%" in table
     assert "+/-6.5%" in table
+
+
+def test_times_with_no_unit_are_said_to_be_taken_as_seconds():
+    assert "taken as seconds" in run("fit", saved(CLEAN.replace("(ms)", "(ticks)"))).stdout
+    assert "taken as seconds" not in run("fit", saved(CLEAN)).stdout
+    refusal = run("fit", saved("threads,time,unit\n1,9,s\n2,5,ticks\n"), code=2).stderr
+    assert "line 3" in refusal
+
+
+def test_a_throughput_that_rises_with_the_time_is_fitted_in_its_place():
+    (sweep,) = sweeps_of("threads,GFLOP/s,seconds\n1,10,8\n4,36,8.9\n16,100,12.8\n")
+    assert [point["rate"] for point in sweep["points"]] == pytest.approx([10, 36, 100])
 
 
 def test_labels_tell_series_apart():
