@@ -97,9 +97,12 @@ std::string record_to_gbench(const Record& record) {
             if (point.ok()) {
                 const std::string ranks =
                     point.ranks == 0 ? "" : fmt::format("/ranks:{}", point.ranks);
+                // Which shape wins a search differs from run to run.
                 const std::string name =
-                    fmt::format("{}/shape:{}x{}{}/jobs:{}", prefix, point.groups, point.threads,
-                                ranks, point.jobs);
+                    sweep.para == "Peak" && sweep.points.size() == 1
+                        ? prefix + ranks
+                        : fmt::format("{}/shape:{}x{}{}/jobs:{}", prefix, point.groups,
+                                      point.threads, ranks, point.jobs);
                 write_gbench_point(json, {name, family, instance++}, sweep, point);
             }
         }
