@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "results/energy_text.hpp"
 #include "results/units.hpp"
 
 namespace bench4xpu {
@@ -179,6 +180,10 @@ std::vector<std::string> conclusion_sentences(const Sweep& sweep, const Analysis
         sentences.push_back(saturation_sentence(sweep, analysis, analysis.peak->rate));
         sentences.push_back(serial_sentence(sweep, unsaturated));
         add_communication_sentence(sweep, analysis, sentences);
+    }
+    if (const auto energy = energy_text(sweep, sweep.points[analysis.peak->index])) {
+        sentences.push_back(
+            fmt::format("Energy at the peak: {}, drawing {}.", energy->per_joule, energy->power));
     }
     return sentences;
 }

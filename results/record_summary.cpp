@@ -21,7 +21,7 @@ struct VariantPeaks {
 };
 
 std::string variant_ratios(const Record& record) {
-    const std::vector<std::string> labels = sweep_labels(record.sweeps, "variant");
+    const std::vector<std::string> labels = sweep_labels(record.sweeps, {"variant"});
     std::vector<VariantPeaks> problems;
     std::map<std::string, std::size_t> position;
     for (std::size_t i = 0; i < record.sweeps.size(); ++i) {

@@ -3,16 +3,21 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <map>
 #include <set>
 
 #include "results/analysis.hpp"
 #include "results/ceilings.hpp"
+#include "results/energy_text.hpp"
 #include "results/text_table.hpp"
 #include "results/units.hpp"
 
 namespace bench4xpu {
 namespace {
+
+/// A share this far above 1 is no scatter.
+constexpr double kWellPastItsCeiling = 1.5;
 
 void find_bound(const Sweep& sweep, const Point& peak, const Ceilings& ceilings,
                 Standing& standing) {
@@ -24,16 +29,27 @@ void find_bound(const Sweep& sweep, const Point& peak, const Ceilings& ceilings,
         standing.bound = Bound::Link;
         return;
     }
+    const auto bind = [&](Bound bound, double share) {
+        if (share > 0) {
+            standing.bound = bound;
+            standing.share = share;
+        }
+    };
     const double memory = share_of(peak.bytes_moved, ceilings.bytes_per_s);
+    const double arithmetic = share_of(peak.operations, ceilings.operations_for(sweep));
     const double launch =
         share_of(number_field(peak.details, "launches").value_or(1), ceilings.launches_per_s);
-    const double arithmetic = share_of(peak.operations, ceilings.operations_for(sweep));
-    if (std::max(memory, launch) >= std::max(kNearItsCeiling, arithmetic)) {
-        standing.bound = memory > launch ? Bound::Memory : Bound::Launch;
-        standing.share = std::max(memory, launch);
-    } else if (arithmetic >= kNearItsCeiling || (arithmetic > 0 && ceilings.bytes_per_s > 0)) {
-        standing.bound = Bound::Arithmetic;
-        standing.share = arithmetic;
+    const auto leads = [&](double share) {
+        return sweep.workload != "fma" && share >= std::max({kNearItsCeiling, arithmetic, memory});
+    };
+    // Nothing launches much faster than an empty kernel, unless that one was disturbed.
+    if (sweep.workload == "launch" ||
+        (sweep.workload != "copy" && leads(launch) && launch < kWellPastItsCeiling)) {
+        bind(Bound::Launch, launch);
+    } else if (sweep.rate_unit == "B/s" || leads(memory)) {
+        bind(Bound::Memory, memory);
+    } else if (arithmetic >= kNearItsCeiling || ceilings.bytes_per_s > 0) {
+        bind(Bound::Arithmetic, arithmetic);
     }
 }
 
@@ -56,11 +72,10 @@ std::string survey_label(const Record& record, const Sweep& sweep) {
 
 /// Well past its ceiling, a workload uses what that ceiling leaves out, and a percentage misleads.
 std::string share_text(const Standing& standing) {
-    constexpr double kWellPast = 1.5;
     if (!standing.share) {
         return "";
     }
-    return *standing.share < kWellPast
+    return *standing.share < kWellPastItsCeiling
                ? format_percent(*standing.share)
                : fmt::format("{:.1f} x {}", *standing.share,
                              standing.bound == Bound::Arithmetic ? "fma"
@@ -68,8 +83,49 @@ std::string share_text(const Standing& standing) {
                                                                  : "launch");
 }
 
-std::string device_table(const Record& record, const std::vector<Standing>& all,
+std::vector<std::string> survey_cells(const Sweep& sweep, const Point& peak,
+                                      const Standing& standing) {
+    const auto energy = energy_text(sweep, peak).value_or(EnergyText());
+    return {sweep.job_meaning == "whole_device" ? ""
+                                                : fmt::format("{} x {}", peak.groups, peak.threads),
+            format_rate(peak.rate(), sweep.rate_unit),
+            share_text(standing),
+            standing.bound ? name_of(*standing.bound) : "",
+            energy.power,
+            energy.per_joule};
+}
+
+SurveyTable device_table(const Record& record, const std::vector<Standing>& all,
                          const DeviceInfo& device) {
+    SurveyTable table{
+        fmt::format("{} ({}, {}){}", device.name, device.id, name_of(device.alu),
+                    device.emulated ? ", EMULATED: these are not a device's times" : "")};
+    std::map<std::string, std::vector<std::string>> warned;  // the labels, by warning
+    for (const Standing& standing : all) {
+        const Sweep& sweep = record.sweeps[standing.sweep];
+        if (sweep.device.id != device.id || sweep.points.empty()) {
+            continue;
+        }
+        SurveyRow& row = table.rows.emplace_back();
+        const std::string label = survey_label(record, sweep);
+        const Point& point = sweep.points[standing.peak.value_or(0)];
+        if (point.ok()) {
+            row.cells = survey_cells(sweep, point, standing);
+            for (const std::string& warning : point.warnings) {
+                warned[warning].push_back(label);
+            }
+        } else {
+            row.problem = name_of(point.status) + ": " + point.reason;
+        }
+        row.cells.insert(row.cells.begin(), label);
+    }
+    for (const auto& [warning, labels] : warned) {
+        table.warnings.push_back(fmt::format("{} ({})", warning, fmt::join(labels, ", ")));
+    }
+    return table;
+}
+
+std::string device_text(const SurveyTable& survey) {
     TextTable table({{"workload"},
                      {"shape", Align::Right},
                      {"rate", Align::Right},
@@ -77,45 +133,14 @@ std::string device_table(const Record& record, const std::vector<Standing>& all,
                      {"bound by"},
                      {"power", Align::Right},
                      {"per joule", Align::Right}});
-    std::map<std::string, std::vector<std::string>> warned;  // the labels, by warning
-    for (const Standing& standing : all) {
-        const Sweep& sweep = record.sweeps[standing.sweep];
-        if (sweep.device.id != device.id || sweep.points.empty()) {
-            continue;
-        }
-        const std::string label = survey_label(record, sweep);
-        const Point& point = sweep.points[standing.peak.value_or(0)];
-        if (!point.ok()) {
-            table.add_row({label}, name_of(point.status) + ": " + point.reason);
-            continue;
-        }
-        const auto power_w = number_field(point.details, "power_w");
-        const auto per_joule = number_field(point.details, "work_per_joule");
-        table.add_row(
-            {label,
-             sweep.job_meaning == "whole_device"
-                 ? ""
-                 : fmt::format("{} x {}", point.groups, point.threads),
-             format_rate(point.rate(), sweep.rate_unit),
-             share_text(standing),
-             standing.bound ? name_of(*standing.bound) : "",
-             power_w ? fmt::format("{:.0f} W", *power_w) : "",
-             per_joule ? format_rate(*per_joule,
-                                     sweep.rate_unit.substr(0, sweep.rate_unit.find('/')) + "/J")
-                       : ""});
-        for (const std::string& warning : point.warnings) {
-            warned[warning].push_back(label);
-        }
+    for (const SurveyRow& row : survey.rows) {
+        table.add_row(row.cells, row.problem);
     }
-    std::string warnings;
-    for (const auto& [warning, labels] : warned) {
-        warnings +=
-            wrap_text(fmt::format("{} ({})", warning, fmt::join(labels, ", ")), "  Warning: ");
+    std::string text = wrap_text(survey.heading) + table.render(2);
+    for (const std::string& warning : survey.warnings) {
+        text += wrap_text(warning, "  Warning: ");
     }
-    return wrap_text(
-               fmt::format("{} ({}, {}){}", device.name, device.id, name_of(device.alu),
-                           device.emulated ? ", EMULATED: these are not a device's times" : "")) +
-           table.render(2) + warnings + '\n';
+    return text + '\n';
 }
 
 }  // namespace
@@ -142,21 +167,33 @@ std::vector<Standing> standings(const Record& record) {
     return all;
 }
 
-std::string survey_text(const Record& record) {
+std::vector<SurveyTable> survey_tables(const Record& record) {
     const std::vector<Standing> all = standings(record);
-    std::string text;
+    std::vector<SurveyTable> tables;
     std::set<std::string> shown;
     for (const Sweep& sweep : record.sweeps) {
         if (shown.insert(sweep.device.id).second) {
-            text += device_table(record, all, sweep.device);
+            tables.push_back(device_table(record, all, sweep.device));
         }
     }
-    return text + wrap_text(
-                      "The ceilings are each device's own copy, fma and launch rates. A workload "
-                      "that reaches half of neither copy nor launch is bound by arithmetic. Only "
-                      "its defined operations count, not its random numbers or bit logic, so that "
-                      "share can be low. A multiple marks one that matrix units or caches lift past "
-                      "a ceiling which does not use them.");
+    return tables;
+}
+
+bool has_ceilings(const Record& record) {
+    return std::ranges::all_of(std::array{"copy", "fma"}, [&](const char* workload) {
+        return std::ranges::count(record.sweeps, workload, &Sweep::workload) > 0;
+    });
+}
+
+std::string survey_text(const Record& record) {
+    std::string text;
+    for (const SurveyTable& table : survey_tables(record)) {
+        text += device_text(table);
+    }
+    return text + wrap_text(has_ceilings(record)
+                                ? kSurveyLegend
+                                : "For each workload's share of its ceiling, add the ceilings to "
+                                  "--workload: copy,fma,launch.");
 }
 
 void write_survey(JsonWriter& json, const Record& record) {

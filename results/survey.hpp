@@ -3,6 +3,7 @@
 
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "core/names.hpp"
@@ -21,8 +22,7 @@ constexpr Names<4> names(Bound /*unused*/) {
 struct Standing {
     std::size_t sweep = 0;
     std::optional<std::size_t> peak;  ///< none where no point is ok
-    /// Memory or launch where the peak reaches half of `copy` or `launch`, and else arithmetic.
-    /// None where the record lacks the ceilings to tell.
+    /// By the rule in kSurveyLegend. None where the record lacks the ceilings to tell.
     std::optional<Bound> bound;
     /// Above 1 where caches or matrix units lift a workload past that ceiling.
     std::optional<double> share;
@@ -31,7 +31,33 @@ struct Standing {
 /// One for each sweep, in order.
 std::vector<Standing> standings(const Record& record);
 
-/// One table for each device.
+inline constexpr std::string_view kSurveyLegend =
+    "The ceilings are each device's own copy, fma and launch rates. Launch bounds a workload that "
+    "reaches half of that rate; memory, one that reaches half of copy or is rated in bytes; and "
+    "arithmetic, the rest. Only defined operations count, not random numbers or bit logic, so that "
+    "share can be low. A multiple comes from matrix units or caches, which the ceilings do not "
+    "use, "
+    "or from a ceiling that was measured on a busy device.";
+
+struct SurveyRow {
+    /// Workload, shape, rate, share, bound, power and work per joule; the first alone on a problem.
+    std::vector<std::string> cells;
+    std::string problem;
+};
+
+/// One device's standings, in words.
+struct SurveyTable {
+    std::string heading;
+    std::vector<SurveyRow> rows;
+    std::vector<std::string> warnings;
+};
+
+std::vector<SurveyTable> survey_tables(const Record& record);
+
+/// Whether it holds the `copy` and `fma` sweeps that shares are taken of.
+bool has_ceilings(const Record& record);
+
+/// The tables, for the terminal.
 std::string survey_text(const Record& record);
 
 /// The standings, as an array.

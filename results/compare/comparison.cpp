@@ -173,6 +173,11 @@ Comparison compare_records(std::span<const Record> old_runs, std::span<const Rec
                 fmt::format("The {} side holds a run that did not finish.", name));
         }
     }
+    if (sizes_keep_apart(matches)) {
+        comparison.notes.emplace_back(
+            "Times of different sizes are not compared, and default sizes follow the device. To "
+            "set two machines' rates side by side: bench4xpu report OLD NEW --out both.html");
+    }
     if (comparison.count(Change::Same) < ratios.size() &&
         std::ranges::none_of(ratios, &LogRatio::across_runs)) {
         comparison.notes.emplace_back(

@@ -174,6 +174,24 @@ std::vector<SweepMatch> match_sweeps(std::span<const Record> old_runs,
     return matches;
 }
 
+bool sizes_keep_apart(std::span<const SweepMatch> matches) {
+    std::map<Traits, std::array<std::set<Traits>, 2>> lone;  // by all but the size, then by side
+    for (const SweepMatch& match : matches) {
+        if (!match.lone_reason.empty()) {
+            const Traits traits = traits_of(first_sweep(match));
+            Traits sizeless = traits;
+            for (const std::string_view name : kSizeParameters) {
+                sizeless.erase(std::string(name));
+            }
+            lone[sizeless].at(match.old_runs.empty() ? 1 : 0).insert(traits);
+        }
+    }
+    return std::ranges::any_of(lone, [](const auto& kind) {
+        const auto& [before, after] = kind.second;
+        return !before.empty() && !after.empty() && before != after;
+    });
+}
+
 std::vector<Difference> environment_differences(std::span<const Record> old_runs,
                                                 std::span<const Record> new_runs,
                                                 std::span<const SweepMatch> matches) {

@@ -22,6 +22,9 @@ struct SweepMatch {
 std::vector<SweepMatch> match_sweeps(std::span<const Record> old_runs,
                                      std::span<const Record> new_runs);
 
+/// Whether a sweep on each side lacks a partner only because their sizes differ.
+bool sizes_keep_apart(std::span<const SweepMatch> matches);
+
 std::vector<Difference> environment_differences(std::span<const Record> old_runs,
                                                 std::span<const Record> new_runs,
                                                 std::span<const SweepMatch> matches);

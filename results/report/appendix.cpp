@@ -108,8 +108,8 @@ std::string problems_html(std::span<const Group> groups) {
 std::string environment_html(std::span<const NamedRecord> records) {
     std::string html;
     for (const NamedRecord& named : records) {
-        std::string columns =
-            element("div", element("h4", "Run") + fields_html(named.record.environment));
+        const std::string run = fields_html(named.record.environment);
+        std::string columns = run.empty() ? "" : element("div", element("h4", "Run") + run);
         std::set<std::string> seen;
         for (const Sweep& sweep : named.record.sweeps) {
             const DeviceInfo& device = sweep.device;
@@ -119,7 +119,7 @@ std::string environment_html(std::span<const NamedRecord> records) {
                     "div", element("h4", escape(title)) + fields_html(device_fields(device)));
             }
         }
-        html += element("h3", records.size() > 1 ? escape(named.name) : "") +
+        html += element("h3", records.size() > 1 && !columns.empty() ? escape(named.name) : "") +
                 element("div", columns, "columns");
     }
     return html;

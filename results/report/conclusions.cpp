@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <array>
+#include <set>
 
 #include "core/text/strings.hpp"
 #include "results/report/figures.hpp"
@@ -82,29 +83,56 @@ std::string trust_html(std::span<const NamedRecord> records, std::span<const Gro
                    : "trust good");
 }
 
+/// Its label, and its device unless that is the `known` one.
+std::string mention(const Entry& entry, const std::string& known) {
+    const std::string& device = entry.sweep->device.name;
+    return device.empty() || device == known ? entry.label : entry.label + " on " + device;
+}
+
 std::string ranking_sentence(const std::vector<const Entry*>& ranked) {
     const Entry& fastest = *ranked.front();
+    const std::string& device = fastest.sweep->device.name;
+    const bool one_device = std::ranges::all_of(
+        ranked, [&](const Entry* entry) { return entry->sweep->device.name == device; });
+    const std::string subject = mention(fastest, one_device ? device : "");
     const auto ratio = [&](const Entry* other) { return fastest.peak_rate() / other->peak_rate(); };
     const auto level = [&](const Entry* other) {
         return fastest.peak()->time.uncertainty() + other->peak()->time.uncertainty() >=
                ratio(other) - 1;
     };
     const auto lead = [&](const Entry* other) {
-        return level(other) ? "not clearly ahead of " + other->label
+        const std::string name = mention(*other, device);
+        return level(other) ? "not clearly ahead of " + name
                : ratio(other) < 1.5
-                   ? fmt::format("{} ahead of {}", format_percent(ratio(other) - 1), other->label)
-                   : fmt::format("{} times as fast as {}", format_number(ratio(other), 3),
-                                 other->label);
+                   ? fmt::format("{} ahead of {}", format_percent(ratio(other) - 1), name)
+                   : fmt::format("{} times as fast as {}", format_number(ratio(other), 3), name);
     };
     if (std::all_of(ranked.begin(), ranked.end(), level)) {
         return fmt::format("Within their intervals, none of the {} sweeps is clearly the fastest.",
                            format_count(ranked.size()));
     }
     if (ranked.size() == 2) {
-        return fmt::format("{} is {}.", fastest.label, lead(ranked.back()));
+        return fmt::format("{} is {}.", subject, lead(ranked.back()));
     }
-    return fmt::format("{} is the fastest of {}. It is {}, and is {}, the slowest.", fastest.label,
+    return fmt::format("{} is the fastest of {}. It is {}, and is {}, the slowest.", subject,
                        format_count(ranked.size()), lead(ranked[1]), lead(ranked.back()));
+}
+
+/// How each of a few other records does at its best, unless the ranking has named that entry.
+void add_rival_sentences(const std::vector<const Entry*>& ranked,
+                         std::vector<std::string>& sentences) {
+    constexpr std::size_t kMostRecords = 4;
+    const Entry& fastest = *ranked.front();
+    std::set<std::string> sources{fastest.source};
+    for (const Entry* entry : ranked) {
+        if (sources.size() < kMostRecords && sources.insert(entry->source).second &&
+            entry != ranked[1] && entry != ranked.back()) {
+            sentences.push_back(fmt::format(
+                "The best of {} is {}, with {}: {} of the fastest.", entry->source,
+                mention(*entry, ""), format_rate(entry->peak_rate(), entry->sweep->rate_unit),
+                format_percent(entry->peak_rate() / fastest.peak_rate())));
+        }
+    }
 }
 
 std::string finding_html(const Group& group, std::size_t index) {
@@ -113,6 +141,7 @@ std::string finding_html(const Group& group, std::size_t index) {
     std::vector<std::string> sentences = leader.analysis.conclusion;
     if (ranked.size() > 1) {
         sentences.insert(sentences.begin(), ranking_sentence(ranked));
+        add_rival_sentences(ranked, sentences);
     }
     const std::string link =
         fmt::format(R"(<a href="#{}">{}</a>)", group_anchor(index), escape(subject_of(group)));

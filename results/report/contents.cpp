@@ -23,7 +23,7 @@ std::vector<std::string> labels_across(std::span<const NamedRecord> records) {
     for (const NamedRecord& named : records) {
         sweeps.insert(sweeps.end(), named.record.sweeps.begin(), named.record.sweeps.end());
     }
-    return sweep_labels(sweeps);
+    return brief_sweep_labels(sweeps);
 }
 
 }  // namespace

@@ -78,6 +78,7 @@ std::string page_html(std::span<const NamedRecord> records) {
     };
     add("conclusions", "Conclusions", "Conclusions", conclusions_html(records, groups));
     add("fleet", "Fleet", "Fleet", fleet_html(records));
+    add("survey", "Survey", "Survey", survey_html(records));
     add("roofline", "Roofline", "Roofline", rooflines_html(groups));
     for (std::size_t index = 0; index < groups.size(); ++index) {
         add(group_anchor(index), groups[index].title, subject_of(groups[index]),

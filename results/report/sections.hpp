@@ -15,6 +15,9 @@ std::string conclusions_html(std::span<const NamedRecord> records, std::span<con
 /// For each record that is a fleet's: its outliers, and the spread of its ranks.
 std::string fleet_html(std::span<const NamedRecord> records);
 
+/// For each record that is a survey: each device's rates against its ceilings.
+std::string survey_html(std::span<const NamedRecord> records);
+
 /// A group's table of peaks, its plots, and each sweep's laws and points.
 std::string group_html(const Group& group);
 

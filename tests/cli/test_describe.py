@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 
 import pytest
-from program import SOURCE, run, run_json
+from program import run, run_json
 
 WORKLOADS = "pi splutter metropolis ceil gemm deepnorm copy fma transfer launch"
 
@@ -44,14 +44,3 @@ def test_a_survey_holds_each_peak_against_the_ceilings():
     assert "fma fp64" in shown
     assert shown.count("too warm") == 1
     assert "too warm (copy, fma fp32, " in shown
-
-
-def test_the_reference_survey_is_whole_names_no_host_and_joins_a_report():
-    reference = SOURCE / "results" / "reference" / "h100.json"
-    record = json.loads(reference.read_text())
-    assert record["complete"]
-    assert record["environment"]["host"] is None
-    assert {sweep["workload"] for sweep in record["sweeps"]} == set(WORKLOADS.split())
-    run("survey -g openmp -w copy,pi -r 1 --out mine")
-    run("report mine.json", reference, "--out both.html")
-    assert "NVIDIA H100" in Path("both.html").read_text()

@@ -43,5 +43,28 @@ TEST(Survey, AShareWellPastItsCeilingIsAMultipleOfIt) {
     EXPECT_THAT(survey_text(survey_with(second_of("deepnorm", 50, 102))), HasSubstr("102.0%"));
 }
 
+TEST(Survey, WhatIsRatedInBytesIsHeldAgainstCopyHoweverFarBelow) {
+    Sweep slow = second_of("deepnorm", 50, 30);
+    slow.rate_unit = "B/s";
+    const Standing standing = standings(survey_with(slow)).back();
+    EXPECT_EQ(standing.bound, Bound::Memory);
+    EXPECT_DOUBLE_EQ(standing.share.value_or(0), 0.3);
+}
+
+TEST(Survey, ADisturbedLaunchRateBoundsNothingElse) {
+    const auto bounds_beside = [](double launches_per_s) {
+        Record record = survey_with(second_of("pi", 100, 1));
+        record.sweeps.push_back(second_of("launch", launches_per_s, 1));
+        std::vector<Bound> bounds;
+        for (const Standing& standing : standings(record)) {
+            bounds.push_back(standing.bound.value_or(Bound::Link));
+        }
+        return bounds;
+    };
+    using enum Bound;
+    EXPECT_THAT(bounds_beside(0.9), testing::ElementsAre(Arithmetic, Memory, Launch, Launch));
+    EXPECT_THAT(bounds_beside(0.1), testing::ElementsAre(Arithmetic, Memory, Arithmetic, Launch));
+}
+
 }  // namespace
 }  // namespace bench4xpu

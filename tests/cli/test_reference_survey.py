@@ -1,0 +1,47 @@
+"""The H100 survey that is shipped, alone and beside another machine's."""
+
+import json
+import re
+from pathlib import Path
+
+from program import SOURCE, run, run_json
+
+REFERENCE = SOURCE / "results" / "reference" / "h100.json"
+
+
+def test_it_is_whole_and_names_no_host():
+    record = json.loads(REFERENCE.read_text())
+    assert record["complete"]
+    assert record["environment"]["host"] is None
+    registry = {entry["name"] for entry in run_json("describe")["workloads"]}
+    assert {sweep["workload"] for sweep in record["sweeps"]} == registry
+
+
+def test_its_report_has_the_standings_the_devices_and_the_energy():
+    run("report", REFERENCE, "--out h100.html")
+    page = Path("h100.html").read_text()
+    assert "Bound by" in page
+    assert " x fma" in page
+    assert re.search(r"pi \w+:\d on NVIDIA H100 80GB HBM3 is the fastest", page)
+    assert re.search(r"Energy at the peak: [\d.]+ Gsamples/J, drawing \d+ W", page)
+
+
+def test_a_machine_with_other_sizes_is_sent_from_compare_to_report():
+    run("-g openmp -w pi -i 12345 --jobs peak -r 1 --out mine")
+    assert "bench4xpu report OLD NEW" in run("compare", REFERENCE, "mine.json", code=2).stdout
+    run("report mine.json", REFERENCE, "--out both.html")
+    assert "(mine)" in Path("both.html").read_text()
+
+
+def test_its_google_benchmark_names_do_not_depend_on_the_winning_shapes():
+    record = json.loads(REFERENCE.read_text())
+    for sweep in record["sweeps"]:
+        sweep["points"][0]["groups"] *= 2
+        sweep["points"][0]["jobs"] *= 2
+    Path("again.json").write_text(json.dumps(record))
+    names = []
+    for path in (REFERENCE, "again.json"):
+        exported = json.loads(run("export", path, "--format gbench --out -").stdout)
+        names.append([entry["name"] for entry in exported["benchmarks"]])
+    assert names[0] == names[1]
+    assert len(set(names[0])) >= len(record["sweeps"])
