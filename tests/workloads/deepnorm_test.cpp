@@ -137,5 +137,15 @@ TEST(DeepNorm, BadOptionsAreNamed) {
     refused({{"alpha", "nan"}}, "--alpha");
 }
 
+TEST(DeepNorm, ASampledCheckSeesANanInAnyY) {
+    HostProblem host("deepnorm", {{"size", "1x20001x64"}});
+    normalise_on_host(host);
+    for (const std::size_t row : {3001, 9002, 17003}) {
+        const float kept = std::exchange(host.tensor<float>(kY)[64 * row + 5], NAN);
+        EXPECT_THAT(host.check().mismatch, Optional(HasSubstr(std::to_string(64 * row + 5))));
+        host.tensor<float>(kY)[64 * row + 5] = kept;
+    }
+}
+
 }  // namespace
 }  // namespace bench4xpu::deepnorm

@@ -37,6 +37,22 @@ public:
         }
     }
 
+    /// A value is not finite where its exponent is all ones. Testing that on bits is fast.
+    template <class Bits>
+    void require_finite_y(std::uint64_t count, Bits exponent) {
+        constexpr std::uint64_t kPiece = std::uint64_t{1} << 20U;
+        const auto is_lost = [exponent](Bits bits) { return (bits & exponent) == exponent; };
+        for (std::uint64_t first = 0; first < count && !m_mismatch; first += kPiece) {
+            const auto piece =
+                read_elements<Bits>(*m_buffers[kY], first, std::min(kPiece, count - first));
+            if (std::ranges::count_if(piece, is_lost) > 0) {
+                const auto at = std::ranges::find_if(piece, is_lost) - piece.begin();
+                m_mismatch =
+                    fmt::format("y[{}] is not finite", first + static_cast<std::uint64_t>(at));
+            }
+        }
+    }
+
     void recompute(Range rows) {
         const std::uint64_t count = rows.end - rows.first;
         const auto means = read_elements<float>(*m_buffers[kMean], rows.first, count);
@@ -151,6 +167,12 @@ Verdict check_rows(const Settings& settings, Range rows, std::uint64_t seed, Buf
     const std::vector<Range> runs = sampled_runs(rows, kRecomputedElements / settings.width, seed);
     for (const Range& run : runs) {
         checker.recompute(run);
+    }
+    if (const std::uint64_t count = rows.end * settings.width; settings.type == Type::Fp32) {
+        checker.require_finite_y<std::uint32_t>(count, 0x7F80'0000);
+    } else {
+        checker.require_finite_y<std::uint16_t>(count,
+                                                settings.type == Type::Fp16 ? 0x7C00 : 0x7F80);
     }
     const double coverage = coverage_of(runs, rows);
     return {.mismatch = checker.mismatch(),
