@@ -176,5 +176,14 @@ TEST(MetropolisCheck, OnlyLongRunsOnWideLatticesKeepACheckpoint) {
     EXPECT_EQ(first_replayed_sweep({1024, 1024}, 1000), 968U);
 }
 
+TEST(MetropolisCheck, ACheckpointThatWasNeverWrittenFails) {
+    // So cold that no spin moves: all up is right, from beginning to end.
+    HostProblem host("ising", {{"size", "1024"}, {"iterations", "1000"}, {"temperature", "0.01"}});
+    std::ranges::fill(host.tensor<u32>(1), 0);
+    EXPECT_THAT(host.check().mismatch, Optional(HasSubstr("first 968 sweeps wrote nothing")));
+    std::ranges::fill(host.tensor<u32>(2), 0);
+    EXPECT_EQ(host.check().mismatch, std::nullopt);
+}
+
 }  // namespace
 }  // namespace bench4xpu::ising_test

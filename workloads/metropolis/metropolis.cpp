@@ -93,7 +93,8 @@ public:
     [[nodiscard]] KernelName kernel() const override { return {"metropolis", {}}; }
 
     /// The first sweep writes to another tensor than it reads, so the start is never restored and a
-    /// missing write shows. So does the sweep that leaves a checkpoint behind.
+    /// missing write shows. A checkpoint begins as noise, since poison is a valid lattice: all
+    /// down.
     [[nodiscard]] Recipe recipe(const Shape& shape) const override {
         const LatticeSize size = size_for(shape);
         const std::uint64_t checkpoint = first_replayed_sweep(size, m_sweeps);
@@ -105,7 +106,7 @@ public:
                       .operations = trials,
                       .bytes_moved = 3 * trials / 8};
         if (checkpoint != 0) {
-            recipe.tensors.push_back({"checkpoint", Type::Uint32, extents, Role::Output});
+            recipe.tensors.push_back({"checkpoint", Type::Uint32, extents, Role::State});
         }
         MetropolisParams params = params_for(size, shape);
         std::vector<Launch>& launches = recipe.stages[0].launches;
@@ -121,16 +122,16 @@ public:
         return recipe;
     }
 
-    void generate(const Tensor& tensor, std::size_t /*index*/, std::uint64_t first,
+    void generate(const Tensor& tensor, std::size_t index, std::uint64_t first,
                   std::span<std::byte> into) const override {
         const LatticeSize size{m_side, tensor.extents[1]};
-        if (m_start == LatticeStart::Up) {
+        if (index == kStart && m_start == LatticeStart::Up) {
             std::fill(into.begin(), into.end(), std::byte{0});
             return;
         }
-        fill_elements(into, first, [&](std::uint64_t index) {
-            return static_cast<u32>(random_bits(m_model.seed.joined(), index)) &
-                   size.site_bits(index);
+        fill_elements(into, first, [&](std::uint64_t word) {
+            return static_cast<u32>(random_bits(m_model.seed.joined() + index, word)) &
+                   size.site_bits(word);
         });
     }
 
@@ -203,16 +204,25 @@ private:
         return params;
     }
 
+    [[nodiscard]] LatticeWords generated_words(const LatticeSize& size, std::size_t tensor) const {
+        return [this, rows = size.rows, tensor](std::uint64_t first, std::uint64_t count) {
+            std::vector<u32> words(count);
+            generate({.extents = {2, rows}}, tensor, first,
+                     std::as_writable_bytes(std::span(words)));
+            return words;
+        };
+    }
+
     [[nodiscard]] Verdict replay(const Shape& shape, Buffers buffers,
                                  std::uint64_t checksum) const {
         const LatticeSize size = size_for(shape);
         const Range sweeps{first_replayed_sweep(size, m_sweeps), m_sweeps};
-        const LatticeWords start = [&](std::uint64_t first, std::uint64_t count) {
-            std::vector<u32> words(count);
-            generate({.extents = {2, size.rows}}, kStart, first,
-                     std::as_writable_bytes(std::span(words)));
-            return words;
-        };
+        const LatticeWords start = generated_words(size, kStart);
+        constexpr std::uint64_t kTellingWords = 8;
+        if (sweeps.first != 0 && words_of(*buffers[kCheckpoint])(0, kTellingWords) ==
+                                     generated_words(size, kCheckpoint)(0, kTellingWords)) {
+            return {.mismatch = fmt::format("the first {} sweeps wrote nothing", sweeps.first)};
+        }
         Verdict verdict = check_lattice(m_model, size, sweeps,
                                         sweeps.first == 0 ? start : words_of(*buffers[kCheckpoint]),
                                         words_of(*buffers[kLattice]));
