@@ -8,6 +8,7 @@
 #include <chrono>
 #include <condition_variable>
 #include <csignal>
+#include <fstream>
 #include <mutex>
 #include <thread>
 #include <utility>
@@ -45,6 +46,11 @@ fs::path checked_base(const fs::path& given) {
                                      given.string(), base.parent_path().string()));
     }
     return base;
+}
+
+bool holds_exactly(const fs::path& path, std::string_view bytes) {
+    std::ifstream file(path, std::ios::binary);
+    return std::equal(std::istreambuf_iterator<char>(file), {}, bytes.begin(), bytes.end());
 }
 
 }  // namespace
@@ -253,8 +259,11 @@ void RecordStore::attach(std::string_view suffix, std::string_view bytes) {
     const fs::path path = with_suffix(state.base, std::string(separator) + safe_file_name(suffix));
     state.change([&] {
         const bool is_first = std::ranges::count(state.attachments, path) == 0;
-        if (is_first && state.mode == Mode::New && fs::exists(path)) {
-            throw OutputError(path.string() + " exists; pass --force to replace it");
+        // A resumed run may meet the file that its earlier part wrote.
+        if (is_first && state.mode != Mode::Force && fs::exists(path) &&
+            !(state.resumed && holds_exactly(path, bytes))) {
+            throw OutputError(path.string() +
+                              " exists; move it away, or pass --force to replace it");
         }
         replace_file(path, bytes);
         if (is_first) {

@@ -202,5 +202,13 @@ TEST_F(Store, DefaultBasesDoNotCollide) {
     EXPECT_THAT(first.string(), testing::StartsWith("bench4xpu-results/a_b-2"));
 }
 
+TEST_F(Store, AResumedRunReplacesNoImageButItsOwn) {
+    abandon_after(1);
+    std::ofstream(folder / "run-T2.pbm") << "image";
+    const auto store = open(StoreMode::Resume);
+    EXPECT_THROW(store->attach("T2.pbm", "other"), OutputError);
+    EXPECT_NO_THROW(store->attach("T2.pbm", "image"));
+}
+
 }  // namespace
 }  // namespace bench4xpu
