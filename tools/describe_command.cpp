@@ -1,6 +1,7 @@
 // `bench4xpu describe`: the registry, or what one workload would do, without running anything.
 #include <fmt/format.h>
 
+#include <map>
 #include <set>
 
 #include "core/text/strings.hpp"
@@ -83,9 +84,37 @@ std::string registry_text(Catalog& catalog) {
            "\n`bench4xpu describe WORKLOAD` gives its options, tensors and work.\n";
 }
 
+/// Asks devices which kernels they take, since a backend's kernel can lack a type or a mode.
+class KernelProbe {
+public:
+    /// Why the device cannot run the recipe in this variant; empty if it can.
+    std::string obstacle(const FoundDevice& device, const Recipe& recipe, Variant variant) {
+        const Stage& stage = recipe.stages.at(0);
+        if (stage.as_graph && !device.info.has("graphs")) {
+            return "it has no launch graphs";
+        }
+        const KernelName& kernel = stage.launches.at(0).kernel;
+        const auto [known, is_new] =
+            m_obstacles.try_emplace(device.info.id + kernel.text() + name_of(variant));
+        try {
+            if (is_new) {
+                device.open()->load(kernel, variant);
+            }
+        } catch (const Unsupported& refusal) {
+            known->second = refusal.what();
+        } catch (const DeviceError& failure) {
+            known->second = failure.what();
+        }
+        return known->second;
+    }
+
+private:
+    std::map<std::string, std::string> m_obstacles;
+};
+
 /// One problem, laid out in the first shape asked for, or else in one that fills the device.
 struct Description {
-    Description(Catalog& catalog, const SweepOrder& order) {
+    Description(Catalog& catalog, KernelProbe& probe, const SweepOrder& order) {
         const auto problem = order.problem();
         const Geometry geometry = order.geometry();
         shape = order.jobs->points() > 0 ? listed_shapes(geometry, *order.jobs).front()
@@ -95,6 +124,16 @@ struct Description {
         parameters = problem->parameters();
         recipe = problem->recipe(shape);
         support = support_for(catalog, problem->kernel().base);
+        for (const Variant variant : {Variant::Tuned, Variant::Plain, Variant::Vendor}) {
+            if (order.device.backend->offers(problem->kernel().base, variant)) {
+                const std::string obstacle = probe.obstacle(order.device, recipe, variant);
+                if (obstacle.empty()) {
+                    variants.push_back(name_of(variant));
+                } else {
+                    unsupported.push_back({name_of(variant), obstacle});
+                }
+            }
+        }
         for (const Stage& stage : recipe.stages) {
             for (const Launch& launch : stage.launches) {
                 kernels.insert(launch.kernel.text());
@@ -113,6 +152,8 @@ struct Description {
     Fields parameters;
     Recipe recipe;
     Support support;
+    std::vector<std::string> variants;  ///< those that its device runs
+    Fields unsupported;                 ///< the others, each with the reason
     std::set<std::string> kernels;
     std::uint64_t parameter_bytes = 0;
     std::uint64_t io_bytes = 0;
@@ -134,6 +175,7 @@ void write_description(JsonWriter& json, const Description& problem) {
     json.member("arithmetic_intensity", problem.intensity())
         .member("launches", problem.recipe.launches());
     json.member("kernels", std::vector(problem.kernels.begin(), problem.kernels.end()));
+    json.member("variants", problem.variants).member("unsupported", problem.unsupported);
 }
 
 std::string description_text(const Description& problem) {
@@ -159,8 +201,9 @@ std::string description_text(const Description& problem) {
         fact("arithmetic intensity", format_number(problem.intensity()) + " operations per byte");
     }
     fact("launches", fmt::format("{} of {}", recipe.launches(), fmt::join(problem.kernels, ", ")));
-    for (const auto& [backend, variants] : problem.support) {
-        fact("on " + backend, variants.empty() ? "no kernel" : join(variants));
+    fact("runs as", problem.variants.empty() ? "nothing on this device" : join(problem.variants));
+    for (const Field& variant : problem.unsupported) {
+        fact("not as " + variant.name, format_value(variant.value));
     }
     return text;
 }
@@ -172,6 +215,14 @@ std::string options_text(const Workload& workload) {
     }
     return wrap_text(workload.summary, workload.name + ": ") +
            (workload.options.empty() ? "" : '\n' + options.render(2));
+}
+
+std::string support_text(const Support& support) {
+    TextTable kernels({{"backend"}, {"its kernels"}});
+    for (const auto& [backend, variants] : support) {
+        kernels.add_row({backend, variants.empty() ? "none" : join(variants)});
+    }
+    return '\n' + kernels.render(2);
 }
 
 int describe(const CommandLine& typed) {
@@ -189,13 +240,14 @@ int describe(const CommandLine& typed) {
     }
     const Workload& workload = find_workload(line.options.at("workload"));
     const RunRequest request = read_request(line);
+    KernelProbe probe;
     std::vector<Description> problems;
     for (const SweepOrder& order :
          sweep_orders(request, select_devices(catalog, device_request(line)).devices)) {
-        problems.emplace_back(catalog, order);
+        problems.emplace_back(catalog, probe, order);
     }
     if (!line.has("json")) {
-        print(options_text(workload));
+        print(options_text(workload) + support_text(problems.front().support));
         for (const Description& problem : problems) {
             print('\n' + description_text(problem));
         }

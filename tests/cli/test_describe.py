@@ -26,6 +26,18 @@ def test_one_workload_is_described_without_running():
     assert not list(Path().iterdir())
 
 
+def test_a_description_says_what_its_device_cannot_run():
+    single, half = run_json("describe fma --type fp32,bf16 -g openmp")["problems"]
+    assert (single["variants"], single["unsupported"]) == (["tuned", "plain"], {})
+    assert (half["variants"], list(half["unsupported"])) == ([], ["tuned", "plain"])
+    assert "no launch graphs" in run("describe ceil --mode graph -g openmp").stdout
+
+
+def test_each_launch_of_ceil_moves_the_values_again():
+    loop, launches = run_json("describe ceil --mode loop,launches -i 1000 -g openmp")["problems"]
+    assert (loop["arithmetic_intensity"], launches["arithmetic_intensity"]) == (250, 0.25)
+
+
 def test_a_survey_holds_each_peak_against_the_ceilings():
     record = run_json("survey -g openmp -w copy,fma,launch,deepnorm,pi -r 1 --out machine")
     standing = {entry["workload"]: entry for entry in record["survey"]}

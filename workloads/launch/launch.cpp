@@ -36,7 +36,7 @@ public:
                 .stages = {{"launch", static_cast<double>(m_count), std::vector(m_count, launch),
                             m_mode == LaunchMode::Graph}},
                 .operations = static_cast<double>(m_count * m_groups),
-                .bytes_moved = static_cast<double>(m_groups * sizeof(u32))};
+                .bytes_moved = static_cast<double>(m_count * m_groups * sizeof(u32))};
     }
 
     Verdict check(const Shape& /*shape*/, Buffers buffers) override {
