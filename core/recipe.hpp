@@ -68,6 +68,9 @@ struct Recipe {
     double bytes_moved = 0;   ///< the least traffic to and from device memory
     bool cold_cache = false;  ///< flush the cache before each stage
     bool may_batch = true;    ///< runs too short for the timer may be timed several at once
+    /// Host memory that its kernel or its check takes beside the tensors, where that grows with
+    /// them.
+    std::uint64_t host_bytes = 0;
 
     [[nodiscard]] std::uint64_t launches() const {
         std::uint64_t count = 0;

@@ -6,6 +6,7 @@
 #include "backends/openmp/host.hpp"
 #include "backends/openmp/runtime.hpp"
 #include "backends/openmp/vector.hpp"
+#include "core/host_memory.hpp"
 #include "core/plugin.hpp"
 
 namespace bench4xpu::openmp {

@@ -8,7 +8,7 @@ namespace bench4xpu::openmp {
 namespace {
 
 /// Heads the shared bytes. The values follow.
-struct CeilOrder {
+struct alignas(kBufferAlignment) CeilOrder {
     CeilParams params;
     Shape shape;
     Variant variant;
@@ -45,18 +45,15 @@ const Registration kTunedCeilProcess("ceil_process", Variant::Tuned,
 extern "C" [[gnu::visibility("default")]] void bench4xpu_ceil_child() {
     const SharedBytes shared = SharedBytes::of_parent();
     auto& order = *reinterpret_cast<CeilOrder*>(shared.bytes().data());
-    const auto payload = shared.bytes().subspan(sizeof order);
 
     Device device;
     device.info.compute_units = order.compute_units;
-    Memory values(device, payload.size());
-    values.write(0, payload);
+    Memory values(shared.bytes().subspan(sizeof order));
     const Launch launch{{"ceil", {}}, {0}, Params::of(order.params), order.shape};
     Buffer* const buffers[] = {&values};
     const Kernel kernel =
         KernelTable<Device>::instance().load(device, launch.kernel, order.variant);
     kernel.bind(launch, buffers).enqueue();
-    values.read(0, payload);
     order.team = device.last_team;
 }
 

@@ -7,8 +7,8 @@
 #include <cmath>
 #include <memory>
 
-#include "backends/openmp/cgroup.hpp"
 #include "core/errors.hpp"
+#include "core/host_memory.hpp"
 
 namespace bench4xpu::openmp {
 namespace {
@@ -48,14 +48,6 @@ std::uint64_t last_level_cache_bytes(const Topology& topology) {
     return std::uint64_t{32} << 20U;  // virtual machines may hide their caches
 }
 
-std::uint64_t within_memory_limit(double bytes) {
-    return static_cast<std::uint64_t>(std::min(bytes, Cgroup().memory_limit_bytes()));
-}
-
-double pages_as_bytes(int setting) {
-    return static_cast<double>(sysconf(setting)) * static_cast<double>(sysconf(_SC_PAGESIZE));
-}
-
 /// A quota is rounded down: one thread too many would be throttled in every period.
 std::uint64_t usable_cores(double quota) {
     const int allowed =
@@ -89,16 +81,6 @@ DeviceInfo describe_host() {
         {"cpu_quota", std::isfinite(quota) ? FieldValue(quota) : FieldValue()},
     };
     return info;
-}
-
-std::uint64_t available_host_bytes() {
-    std::ifstream meminfo("/proc/meminfo");
-    for (std::string word; meminfo >> word;) {
-        if (double kibibytes = 0; word == "MemAvailable:" && meminfo >> kibibytes) {
-            return within_memory_limit(kibibytes * 1024);
-        }
-    }
-    return within_memory_limit(pages_as_bytes(_SC_AVPHYS_PAGES));
 }
 
 }  // namespace bench4xpu::openmp

@@ -18,6 +18,4 @@ InstructionSet instruction_set();
 
 DeviceInfo describe_host();
 
-std::uint64_t available_host_bytes();
-
 }  // namespace bench4xpu::openmp

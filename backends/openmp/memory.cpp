@@ -10,7 +10,6 @@ namespace bench4xpu::openmp {
 namespace {
 
 constexpr std::uint64_t kHugePageBytes = std::uint64_t{2} << 20U;
-constexpr std::uint64_t kAlignmentBytes = 128;
 
 }  // namespace
 
@@ -18,10 +17,11 @@ Memory::Memory(const Device& device, std::uint64_t bytes)
     : m_bytes(bytes), m_team(device.team_for(bytes / kHugePageBytes)) {
     const bool huge = bytes >= kHugePageBytes;
     void* data = nullptr;
-    if (posix_memalign(&data, huge ? kHugePageBytes : kAlignmentBytes, bytes) != 0) {
+    if (posix_memalign(&data, huge ? kHugePageBytes : kBufferAlignment, bytes) != 0) {
         throw DeviceError("posix_memalign: could not allocate " + std::to_string(bytes) + " bytes");
     }
-    m_data.reset(static_cast<std::byte*>(data));
+    m_data = static_cast<std::byte*>(data);
+    m_owned.reset(m_data);
     if (huge) {
         madvise(data, bytes, MADV_HUGEPAGE);  // only a hint, so its failure costs nothing
     }

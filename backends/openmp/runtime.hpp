@@ -54,16 +54,22 @@ struct Device {
     }
 };
 
+inline constexpr std::size_t kBufferAlignment = 128;
+
 /// A workload's buffer, or a kernel's scratch. It starts on a cache line, filled with zeros.
 class Memory final : public Buffer {
 public:
     Memory(const Device& device, std::uint64_t bytes);
 
+    /// Over bytes that are aligned to kBufferAlignment, and that outlive it.
+    explicit Memory(std::span<std::byte> borrowed)
+        : m_bytes(borrowed.size()), m_data(borrowed.data()) {}
+
     void write(std::uint64_t offset_bytes, std::span<const std::byte> from) override;
     void read(std::uint64_t offset_bytes, std::span<std::byte> into) override;
     void fill(std::byte value) override;
 
-    [[nodiscard]] std::byte* data() const { return m_data.get(); }
+    [[nodiscard]] std::byte* data() const { return m_data; }
     [[nodiscard]] std::uint64_t bytes() const { return m_bytes; }
 
 private:
@@ -72,8 +78,9 @@ private:
     };
 
     std::uint64_t m_bytes;
-    int m_team;
-    std::unique_ptr<std::byte, Free> m_data;
+    int m_team = 1;
+    std::byte* m_data = nullptr;
+    std::unique_ptr<std::byte, Free> m_owned;
 };
 
 template <class Element>

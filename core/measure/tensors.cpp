@@ -4,16 +4,32 @@
 
 #include <algorithm>
 
+#include "core/host_memory.hpp"
+
 namespace bench4xpu {
 namespace {
 
 constexpr std::uint64_t kPieceBytes = std::uint64_t{32} << 20U;
 
 /// A state up to this size is kept on the host. A larger one is generated again for each sample.
-constexpr std::uint64_t kKeptStateBytes = std::uint64_t{256} << 20U;
+constexpr std::uint64_t kKeptStateBytes = kPieceBytes;
 
 std::string byte_count(double bytes) {
     return fmt::format("{:.0f} bytes ({:.2f} GiB)", bytes, bytes / (1U << 30U));
+}
+
+void require_bytes(double needed, double available, std::string_view memory) {
+    if (needed > available) {
+        throw Unsupported(fmt::format("it needs {} of {}, and {} are available", byte_count(needed),
+                                      memory, byte_count(available)));
+    }
+}
+
+void require_host_room(std::uint64_t bytes) {
+    if (bytes >= kPieceBytes) {
+        require_bytes(static_cast<double>(bytes), static_cast<double>(available_host_bytes()),
+                      "host memory beside its buffers");
+    }
 }
 
 }  // namespace
@@ -23,6 +39,7 @@ std::span<const std::byte> HostImages::image(const Tensor& tensor, std::size_t i
     Image& kept = m_images[index];
     if (kept.tensor != tensor) {
         kept = {};
+        require_host_room(tensor.bytes());
         kept.bytes.resize(tensor.bytes());
         m_problem.generate(tensor, index, 0, kept.bytes);
         kept.tensor = tensor;
@@ -39,7 +56,7 @@ std::span<std::byte> HostImages::landing(std::uint64_t bytes) {
 DeviceTensors::DeviceTensors(Context& context, const DeviceInfo& device, const Problem& problem)
     : m_context(context), m_device(device), m_problem(problem), m_states(problem) {}
 
-void DeviceTensors::allocate(const std::vector<Tensor>& tensors) {
+void DeviceTensors::allocate(const std::vector<Tensor>& tensors, std::uint64_t host_bytes) {
     m_slots.resize(tensors.size());
     std::uint64_t kept_bytes = 0;
     for (std::size_t index = 0; index < tensors.size(); ++index) {
@@ -49,7 +66,7 @@ void DeviceTensors::allocate(const std::vector<Tensor>& tensors) {
             m_slots[index] = {tensors[index]};
         }
     }
-    require_room(kept_bytes);
+    require_room(kept_bytes, host_bytes);
     for (Slot& slot : m_slots) {
         if (!slot.buffer) {
             slot.buffer = m_context.allocate(slot.tensor.bytes());
@@ -57,8 +74,9 @@ void DeviceTensors::allocate(const std::vector<Tensor>& tensors) {
     }
 }
 
-void DeviceTensors::require_room(std::uint64_t kept_bytes) {
-    double needed = 0;
+void DeviceTensors::require_room(std::uint64_t kept_bytes, std::uint64_t host_bytes) {
+    const bool on_the_host = m_device.alu == Alu::Cpu;
+    double needed = on_the_host ? static_cast<double>(host_bytes) : 0;
     for (const Slot& slot : m_slots) {
         needed += static_cast<double>(slot.tensor.bytes());
     }
@@ -67,9 +85,9 @@ void DeviceTensors::require_room(std::uint64_t kept_bytes) {
     const auto available = static_cast<double>(
         small ? m_device.memory_bytes
               : std::min(m_device.memory_bytes, m_context.available_bytes() + kept_bytes));
-    if (needed > available) {
-        throw Unsupported(fmt::format("it needs {} of memory, and {} are available",
-                                      byte_count(needed), byte_count(available)));
+    require_bytes(needed, available, "memory");
+    if (!on_the_host) {
+        require_host_room(host_bytes);
     }
     for (const Slot& slot : m_slots) {
         if (slot.tensor.bytes() > m_device.max_buffer_bytes) {

@@ -13,6 +13,7 @@ class HostImages {
 public:
     explicit HostImages(const Problem& problem) : m_problem(problem) {}
 
+    /// Throws Unsupported where the host has no room for it.
     std::span<const std::byte> image(const Tensor& tensor, std::size_t index);
 
     /// Room to read results into. Its pages are already in memory.
@@ -34,8 +35,8 @@ public:
     DeviceTensors(Context& context, const DeviceInfo& device, const Problem& problem);
 
     /// Keeps each buffer whose tensor is unchanged. Throws Unsupported, before it allocates
-    /// anything, where they do not all fit.
-    void allocate(const std::vector<Tensor>& tensors);
+    /// anything, where they and the `host_bytes` that go with them do not all fit.
+    void allocate(const std::vector<Tensor>& tensors, std::uint64_t host_bytes = 0);
 
     /// Brings every tensor to the state that its role promises before a run.
     void reset();
@@ -54,7 +55,7 @@ private:
         bool holds_input = false;
     };
 
-    void require_room(std::uint64_t kept_bytes);
+    void require_room(std::uint64_t kept_bytes, std::uint64_t host_bytes);
     void generate(std::size_t index);
 
     Context& m_context;

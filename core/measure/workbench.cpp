@@ -52,7 +52,7 @@ void Workbench::allocate(const Shape& shape) {
     m_stages.clear();
     m_shape = shape;
     m_recipe = m_problem.recipe(shape);
-    m_tensors.allocate(m_recipe.tensors);
+    m_tensors.allocate(m_recipe.tensors, m_recipe.host_bytes);
 }
 
 void Workbench::bind() {

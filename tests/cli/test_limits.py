@@ -5,7 +5,7 @@ import zipfile
 from pathlib import Path
 
 import pytest
-from program import run
+from program import run, run_json
 
 MIB = 2**20
 POINT = {"jobs": 1, "groups": 1, "threads": 1, "status": "failed"}
@@ -80,3 +80,12 @@ def test_an_archive_that_would_unpack_past_the_limit():
         archive.writestr("record.npy", bytes(1000))
         archive.getinfo("record.npy").file_size = 1024 * MIB + 1
     assert str(1024 * MIB) in run("export input.npz", code=2).stderr
+
+
+@pytest.mark.parametrize(
+    ("words", "needed"),
+    [("transfer --size 1e15", 3 * 10**15), ("ceil --mode process --size 1e15", 8 * 10**15)],
+)
+def test_the_bytes_needed_include_the_hosts_own_copy(words, needed):
+    record = run_json("-g openmp --jobs 1 -w", words, code=3)
+    assert f"it needs {needed} bytes" in record["sweeps"][0]["points"][0]["reason"]

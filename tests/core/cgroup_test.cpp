@@ -1,10 +1,10 @@
-#include "backends/openmp/cgroup.hpp"
+#include "core/cgroup.hpp"
 
 #include <gtest/gtest.h>
 
 #include "tests/support/fake_root.hpp"
 
-namespace bench4xpu::openmp {
+namespace bench4xpu {
 namespace {
 
 TEST(Cgroup, Version2TakesTheTightestLimitOnTheWayToTheRoot) {
@@ -29,4 +29,4 @@ TEST(Cgroup, Version1IsReadWhereAContainerSeesOnlyItsOwnGroup) {
 }
 
 }  // namespace
-}  // namespace bench4xpu::openmp
+}  // namespace bench4xpu

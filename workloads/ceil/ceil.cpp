@@ -94,10 +94,13 @@ public:
         const double work = count * static_cast<double>(m_passes);
         const std::vector<Launch> launches(launch_count(),
                                            {kernel(), {0}, Params::of(params), shape});
-        return {.tensors = {own_rows({"values", Type::Fp32, {size(shape)}, Role::State}, 1, shape)},
+        const Tensor values =
+            own_rows({"values", Type::Fp32, {size(shape)}, Role::State}, 1, shape);
+        return {.tensors = {values},
                 .stages = {{"ceil", work, launches, m_mode == CeilMode::Graph}},
                 .operations = 2 * work,
-                .bytes_moved = 2 * count * sizeof(float)};
+                .bytes_moved = 2 * count * sizeof(float) * static_cast<double>(launch_count()),
+                .host_bytes = m_mode == CeilMode::Process ? values.bytes() : 0};
     }
 
     void generate(const Tensor& tensor, std::size_t /*index*/, std::uint64_t first,

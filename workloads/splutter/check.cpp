@@ -38,7 +38,7 @@ Verdict check_splutter(SplutterMode mode, const SplutterParams& params, const Sh
                        Buffers buffers, std::uint64_t most_whole_updates) {
     const Range jobs{0, shape.jobs()};
     const std::uint64_t updates = params.updates * shape.jobs();
-    const bool whole = updates <= most_whole_updates || shape.jobs() <= 2;
+    const bool whole = checks_every_cell(params, shape, most_whole_updates);
     const auto runs =
         whole ? std::vector{jobs}
               : sampled_runs(jobs, ceil_div(most_whole_updates / 4, params.updates), updates);

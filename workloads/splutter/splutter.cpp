@@ -69,7 +69,8 @@ public:
                 .stages = {{"splutter", work, {{kernel(), {0, 1}, Params::of(params), shape}}}},
                 .operations = work,
                 .bytes_moved = sizeof(u32) * (2 * std::min<double>(params.cells, work) +
-                                              static_cast<double>(shape.jobs()))};
+                                              static_cast<double>(shape.jobs())),
+                .host_bytes = checks_every_cell(params, shape) ? sizeof(u32) * params.cells : 0};
     }
 
     Verdict check(const Shape& shape, Buffers buffers) override {

@@ -40,7 +40,8 @@ public:
         return {.tensors = {{"source", Type::Uint8, {m_bytes}, Role::Input},
                             {"target", Type::Uint8, {m_bytes}, Role::Output}},
                 .stages = {{"transfer", moved, {{kernel(), {0, 1}, Params::of(params), shape}}}},
-                .bytes_moved = moved};
+                .bytes_moved = moved,
+                .host_bytes = m_bytes};
     }
 
     void generate(const Tensor& /*tensor*/, std::size_t /*index*/, std::uint64_t first,

@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-namespace bench4xpu::openmp {
+namespace bench4xpu {
 
 class Cgroup {
 public:
@@ -70,4 +70,4 @@ private:
     std::filesystem::path m_root;
 };
 
-}  // namespace bench4xpu::openmp
+}  // namespace bench4xpu
