@@ -4,6 +4,7 @@
 #include <omp.h>
 
 #include <algorithm>
+#include <atomic>
 #include <chrono>
 #include <cstdlib>
 #include <memory>
@@ -44,6 +45,23 @@ struct Device {
             const std::uint64_t end = groups * (thread + 1) / team;
             for (std::uint64_t group = groups * thread / team; group < end; ++group) {
                 body(group);
+            }
+        });
+    }
+
+    /// The same for groups with no memory to stay near: after its first run of them, a thread takes
+    /// the next that is free. So a core that is slower than the others holds nobody up.
+    template <class Body>
+    void for_each_group_balanced(std::uint64_t groups, const Body& body) {
+        constexpr std::uint64_t kMostRunsPerThread = 32;
+        std::atomic<std::uint64_t> taken = 0;
+        parallel(groups, [&](std::uint64_t thread, std::uint64_t team) {
+            const std::uint64_t length = 1 + (groups - 1) / (team * kMostRunsPerThread);
+            for (std::uint64_t run = thread; run * length < groups; run = team + taken++) {
+                const std::uint64_t end = std::min(groups, (run + 1) * length);
+                for (std::uint64_t group = run * length; group < end; ++group) {
+                    body(group);
+                }
             }
         });
     }

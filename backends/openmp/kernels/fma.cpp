@@ -56,7 +56,7 @@ Kernel fma_kernel(Device& device) {
     return {info, [&device](const Launch& launch, Buffers buffers) -> Task {
                 return {[&device, params = launch.params.as<FmaParams>(), shape = launch.shape,
                          sums = pointer<u32>(buffers[0])] {
-                    device.for_each_group(shape.groups, [&](std::uint64_t group) {
+                    device.for_each_group_balanced(shape.groups, [&](std::uint64_t group) {
                         const std::uint64_t end = (group + 1) * shape.threads;
                         for (auto slot = group * shape.threads; slot < end;
                              slot += kLanes<Number>) {

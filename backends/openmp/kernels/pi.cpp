@@ -167,7 +167,7 @@ Kernel kernel_of(Device& device, void (*run)(const PiParams&, u64, u64, u64*)) {
     return {device.any_shape(), [run, &device](const Launch& launch, Buffers buffers) -> Task {
                 return {[run, &device, params = launch.params.as<PiParams>(), shape = launch.shape,
                          inside = pointer<u64>(buffers[0])] {
-                    device.for_each_group(shape.groups, [&](u64 group) {
+                    device.for_each_group_balanced(shape.groups, [&](u64 group) {
                         const u64 slot = group * shape.threads;
                         run(params, shape.first_job + slot, shape.threads, inside + slot);
                     });
