@@ -18,17 +18,23 @@ std::vector<Range> sampled_runs(Range whole, std::uint64_t budget, std::uint64_t
 /// The share of `whole` that the runs hold.
 double coverage_of(const std::vector<Range>& runs, Range whole);
 
-/// Reads a range of a tensor piece by piece, and calls `visit(index, element)` on each element.
+/// Reads a range of a tensor piece by piece, and calls `visit(first, elements)` on each piece.
 template <class Element, class Visit>
-void for_each_element(Buffer& buffer, Range range, Visit visit) {
+void for_each_piece(Buffer& buffer, Range range, Visit visit) {
     constexpr std::uint64_t kPiece = (std::uint64_t{1} << 22U) / sizeof(Element);
     for (std::uint64_t first = range.first; first < range.end; first += kPiece) {
-        std::uint64_t index = first;
-        for (const Element element :
-             read_elements<Element>(buffer, first, std::min(kPiece, range.end - first))) {
+        visit(first, read_elements<Element>(buffer, first, std::min(kPiece, range.end - first)));
+    }
+}
+
+/// The same, with `visit(index, element)` on each element.
+template <class Element, class Visit>
+void for_each_element(Buffer& buffer, Range range, Visit visit) {
+    for_each_piece<Element>(buffer, range, [&](std::uint64_t index, const auto& elements) {
+        for (const Element element : elements) {
             visit(index++, element);
         }
-    }
+    });
 }
 
 /// Fills `into` with `value_at(first)`, `value_at(first + 1)` and so on.

@@ -37,19 +37,13 @@ public:
         }
     }
 
-    /// A value is not finite where its exponent is all ones. Testing that on bits is fast.
-    template <class Bits>
-    void require_finite_y(std::uint64_t count, Bits exponent) {
-        constexpr std::uint64_t kPiece = std::uint64_t{1} << 20U;
-        const auto is_lost = [exponent](Bits bits) { return (bits & exponent) == exponent; };
-        for (std::uint64_t first = 0; first < count && !m_mismatch; first += kPiece) {
-            const auto piece =
-                read_elements<Bits>(*m_buffers[kY], first, std::min(kPiece, count - first));
-            if (std::ranges::count_if(piece, is_lost) > 0) {
-                const auto at = std::ranges::find_if(piece, is_lost) - piece.begin();
-                m_mismatch =
-                    fmt::format("y[{}] is not finite", first + static_cast<std::uint64_t>(at));
-            }
+    void require_finite_y(std::uint64_t rows) {
+        const Range elements{0, rows * m_settings.width};
+        if (m_settings.type == Type::Fp32) {
+            refuse_full_exponents<std::uint32_t>(elements, 0x7F80'0000);
+        } else {
+            refuse_full_exponents<std::uint16_t>(elements,
+                                                 m_settings.type == Type::Fp16 ? 0x7C00 : 0x7F80);
         }
     }
 
@@ -89,6 +83,19 @@ public:
     }
 
 private:
+    /// A value is not finite where its exponent is all ones. Testing that on bits is fast.
+    template <class Bits>
+    void refuse_full_exponents(Range elements, Bits exponent) {
+        const auto is_lost = [exponent](Bits bits) { return (bits & exponent) == exponent; };
+        for_each_piece<Bits>(*m_buffers[kY], elements, [&](std::uint64_t first, const auto& piece) {
+            if (!m_mismatch && std::ranges::count_if(piece, is_lost) > 0) {
+                const auto at = std::ranges::find_if(piece, is_lost) - piece.begin();
+                m_mismatch =
+                    fmt::format("y[{}] is not finite", first + static_cast<std::uint64_t>(at));
+            }
+        });
+    }
+
     void compare(std::string_view tensor, std::uint64_t index, float got, double expected,
                  double tolerance) {
         if (m_settings == kHuaweiSample) {
@@ -168,13 +175,10 @@ Verdict check_rows(const Settings& settings, Range rows, std::uint64_t seed, Buf
     for (const Range& run : runs) {
         checker.recompute(run);
     }
-    if (const std::uint64_t count = rows.end * settings.width; settings.type == Type::Fp32) {
-        checker.require_finite_y<std::uint32_t>(count, 0x7F80'0000);
-    } else {
-        checker.require_finite_y<std::uint16_t>(count,
-                                                settings.type == Type::Fp16 ? 0x7C00 : 0x7F80);
-    }
     const double coverage = coverage_of(runs, rows);
+    if (coverage < 1) {
+        checker.require_finite_y(rows.end);
+    }
     return {.mismatch = checker.mismatch(),
             .method = coverage < 1 ? "sampled rows against fp64" : "all rows against fp64",
             .coverage = coverage,
