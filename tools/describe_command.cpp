@@ -114,7 +114,7 @@ private:
 
 /// One problem, laid out in the first shape asked for, or else in one that fills the device.
 struct Description {
-    Description(Catalog& catalog, KernelProbe& probe, const SweepOrder& order) {
+    Description(KernelProbe& probe, const SweepOrder& order) {
         const auto problem = order.problem();
         const Geometry geometry = order.geometry();
         shape = order.jobs->points() > 0 ? listed_shapes(geometry, *order.jobs).front()
@@ -123,9 +123,9 @@ struct Description {
         device_id = order.device.info.id;
         parameters = problem->parameters();
         recipe = problem->recipe(shape);
-        support = support_for(catalog, problem->kernel().base);
+        kernel_base = problem->kernel().base;
         for (const Variant variant : {Variant::Tuned, Variant::Plain, Variant::Vendor}) {
-            if (order.device.backend->offers(problem->kernel().base, variant)) {
+            if (order.device.backend->offers(kernel_base, variant)) {
                 const std::string obstacle = probe.obstacle(order.device, recipe, variant);
                 if (obstacle.empty()) {
                     variants.push_back(name_of(variant));
@@ -151,7 +151,7 @@ struct Description {
     std::uint64_t jobs = 0;
     Fields parameters;
     Recipe recipe;
-    Support support;
+    std::string kernel_base;
     std::vector<std::string> variants;  ///< those that its device runs
     Fields unsupported;                 ///< the others, each with the reason
     std::set<std::string> kernels;
@@ -244,17 +244,18 @@ int describe(const CommandLine& typed) {
     std::vector<Description> problems;
     for (const SweepOrder& order :
          sweep_orders(request, select_devices(catalog, device_request(line)).devices)) {
-        problems.emplace_back(catalog, probe, order);
+        problems.emplace_back(probe, order);
     }
+    const Support support = support_for(catalog, problems.front().kernel_base);
     if (!line.has("json")) {
-        print(options_text(workload) + support_text(problems.front().support));
+        print(options_text(workload) + support_text(support));
         for (const Description& problem : problems) {
             print('\n' + description_text(problem));
         }
         return kExitDone;
     }
     JsonWriter json;
-    write_workload(json.begin_object(), workload, problems.front().support);
+    write_workload(json.begin_object(), workload, support);
     json.key("problems").begin_array();
     for (const Description& problem : problems) {
         write_description(json.begin_object(), problem);
