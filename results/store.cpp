@@ -8,12 +8,12 @@
 #include <chrono>
 #include <condition_variable>
 #include <csignal>
-#include <fstream>
 #include <mutex>
 #include <thread>
 #include <utility>
 
 #include "core/errors.hpp"
+#include "core/text/text_file.hpp"
 #include "results/files.hpp"
 #include "results/journal.hpp"
 #include "results/load.hpp"
@@ -49,8 +49,8 @@ fs::path checked_base(const fs::path& given) {
 }
 
 bool holds_exactly(const fs::path& path, std::string_view bytes) {
-    std::ifstream file(path, std::ios::binary);
-    return std::equal(std::istreambuf_iterator<char>(file), {}, bytes.begin(), bytes.end());
+    std::error_code ignored;
+    return fs::file_size(path, ignored) == bytes.size() && read_file(path, bytes.size()) == bytes;
 }
 
 }  // namespace

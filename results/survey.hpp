@@ -36,8 +36,7 @@ inline constexpr std::string_view kSurveyLegend =
     "reaches half of that rate; memory, one that reaches half of copy or is rated in bytes; and "
     "arithmetic, the rest. Only defined operations count, not random numbers or bit logic, so that "
     "share can be low. A multiple comes from matrix units or caches, which the ceilings do not "
-    "use, "
-    "or from a ceiling that was measured on a busy device.";
+    "use, or from a ceiling that was measured on a busy device.";
 
 struct SurveyRow {
     /// Workload, shape, rate, share, bound, power and work per joule; the first alone on a problem.

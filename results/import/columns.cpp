@@ -99,7 +99,7 @@ public:
     }
 
     [[nodiscard]] std::optional<std::size_t> unit() const {
-        const auto column = m_table.column({"unit", "units", "time_unit", "time unit"});
+        const auto column = m_table.column({"unit", "units", "time unit"});
         return column && seconds_in(m_table.rows.front().cell(*column)) ? column : std::nullopt;
     }
 
