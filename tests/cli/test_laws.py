@@ -1,37 +1,11 @@
 """The laws, conclusions and predictions, on the medians of sweeps that real devices gave."""
 
-import json
 from pathlib import Path
 
 import pytest
 import synthetic
+from measured import fitted, measured
 from program import run, run_json
-
-MEASURED = Path(__file__).parent / "fixtures" / "measured"
-
-
-def measured(name, **device):
-    sweep = json.loads((MEASURED / f"{name}.json").read_text())
-    del sweep["command"]
-    sweep["device"].update(device)
-    by_thread = sweep["job_meaning"] == "thread"
-    sweep["points"] = [
-        {
-            "jobs": g * t if by_thread else g,
-            "groups": g,
-            "threads": t,
-            "status": "ok",
-            "work": w,
-            "samples_s": [s],
-        }
-        for g, t, w, s in sweep.pop("groups, threads, work, median_s")
-    ]
-    return synthetic.save(Path("run.json"), synthetic.record([sweep]))
-
-
-def fitted(path):
-    (sweep,) = run_json("fit", path)["sweeps"]
-    return sweep, {fit["model"]: fit for fit in sweep["fits"]}
 
 
 @pytest.mark.parametrize(
