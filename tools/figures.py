@@ -10,6 +10,7 @@ import os
 import re
 import subprocess
 import sys
+import time
 from pathlib import Path
 
 SOURCE = Path(__file__).resolve().parents[1]
@@ -44,6 +45,7 @@ def main() -> int:
         with (options.folder / f"{name}.log").open("w") as log:
             for command in sections[name]:
                 print(f"$ {command}", file=log, flush=True)
+                start_s = time.monotonic()
                 done = subprocess.run(
                     ["bash", "-c", command],
                     cwd=options.folder,
@@ -52,7 +54,11 @@ def main() -> int:
                     stderr=log,
                     check=False,
                 )
-                print(f"{name}: {'failed' if done.returncode else 'ran'}: {command}", flush=True)
+                outcome = "failed" if done.returncode else "ran"
+                print(
+                    f"{name}: {outcome} in {time.monotonic() - start_s:.1f} s: {command}",
+                    flush=True,
+                )
                 failures += done.returncode != 0
     return 1 if failures else 0
 
