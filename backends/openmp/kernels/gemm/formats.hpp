@@ -81,6 +81,7 @@ struct AsStored : Format {
 template <class Format>
 using OnMatrixUnit = AsStored<Format, MatrixUnit<typename Format::Sum>>;
 using Bf16Pairs = AsStored<Bf16, VectorUnit<float, u32>>;
+using Int8Quads = AsStored<Int8, VectorUnit<i32, u32>>;
 #endif
 
 }  // namespace bench4xpu::openmp::gemm

@@ -33,6 +33,13 @@ inline Vector<float> multiply_add(Vector<std::uint32_t> factors, Vector<std::uin
     asm("vdpbf16ps %2, %1, %0" : "+v"(sums) : "v"(factors), "v"(lanes));
     return sums;
 }
+
+/// For lanes of four bytes, signed in `factors` and unsigned in `lanes`, with AVX512-VNNI.
+inline Vector<std::int32_t> multiply_add(Vector<std::uint32_t> factors, Vector<std::uint32_t> lanes,
+                                         Vector<std::int32_t> sums) {
+    asm("vpdpbusd %1, %2, %0" : "+v"(sums) : "v"(factors), "v"(lanes));
+    return sums;
+}
 #endif
 
 template <class Lanes>

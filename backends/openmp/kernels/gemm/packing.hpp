@@ -57,6 +57,20 @@ struct Slice {
     }
 };
 
+/// What the bias of B adds to each product with a packed row of A.
+template <Biased Unit, class Value>
+Value excess_of_row(const Value* row, std::size_t depth) {
+    Vector<typename Unit::Product> sums{};
+    for (std::size_t at = 0; at < depth; at += kLanes<Value>) {
+        sums = multiply_add(load_lanes(row + at), Vector<Value>{} + Unit::kBias, sums);
+    }
+    Value total = 0;
+    for (std::size_t lane = 0; lane < kLanes<Value>; ++lane) {
+        total += sums[lane];
+    }
+    return total;
+}
+
 template <class Format, class Value>
 void pack_strip(const Slice<Format> a, Value* strip) {
     constexpr TileShape kShape = Format::Unit::kShape;
@@ -67,6 +81,9 @@ void pack_strip(const Slice<Format> a, Value* strip) {
         }
         for (; at < a.padded_depth(); at += kLanes<Value>) {
             store_lanes(strip + at, a.edge(row, at));
+        }
+        if constexpr (Biased<typename Format::Unit>) {
+            strip[kShape.depth] = -excess_of_row<typename Format::Unit>(strip, at);
         }
     }
 }
@@ -142,6 +159,9 @@ void pack_columns(const Slice<Format> b, std::size_t row, Value* to, std::size_t
         transpose(square);
 #pragma GCC unroll 16
         for (std::size_t line = 0; line < kSide; ++line) {
+            if constexpr (Biased<typename Format::Unit>) {
+                square[line] ^= Format::Unit::kBias;
+            }
             store_lanes(to + (at + line) * stride, square[line]);
         }
     }

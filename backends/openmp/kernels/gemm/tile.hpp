@@ -26,6 +26,11 @@ struct TileShape {
     [[nodiscard]] constexpr std::size_t strip_stride() const { return depth + lanes; }
 };
 
+/// Such a unit takes B's bytes unsigned. Packing adds 128 to each, and puts the sum that cancels
+/// this in the padding after each row of A.
+template <class Unit>
+concept Biased = Unit::kBias != 0;
+
 /// Memory that a later tile needs: `bytes` from each of a tile's rows. It may overhang a matrix,
 /// since a prefetch never faults, and so is an integer and not a pointer.
 struct Upcoming {

@@ -1,6 +1,6 @@
-// Registers the tuned product. On the vector unit fp16, bf16 and int8 are widened as they are
-// packed, and run at fp32's rate, but for bf16 where AVX512-BF16 takes it in pairs. bf16 and int8
-// go to the matrix unit where there is one.
+// Registers the tuned product. bf16 and int8 go to the matrix unit where there is one, or else
+// through AVX512-BF16 and AVX512-VNNI. Otherwise they and fp16 are widened as they are packed, and
+// run at fp32's rate.
 #include <atomic>
 #include <memory>
 #include <optional>
@@ -64,6 +64,9 @@ Kernel on_fastest_unit(Device& device) {
     }
     if (std::is_same_v<Format, Bf16> && __builtin_cpu_supports("avx512bf16")) {
         return product_kernel<Bf16Pairs>(device);
+    }
+    if (std::is_same_v<Format, Int8> && __builtin_cpu_supports("avx512vnni")) {
+        return product_kernel<Int8Quads>(device);
     }
 #endif
     return product_kernel<Format>(device);

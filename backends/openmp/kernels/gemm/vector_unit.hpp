@@ -3,12 +3,14 @@
 // misses the second-level cache.
 #pragma once
 
+#include <type_traits>
+
 #include "backends/openmp/kernels/gemm/lanes.hpp"
 #include "backends/openmp/kernels/gemm/tile.hpp"
 
 namespace bench4xpu::openmp::gemm {
 
-/// It multiplies `Real`s, or pairs of bf16 in a 32-bit `Operand`.
+/// It multiplies `Real`s, or two bf16 or four int8 in a 32-bit `Operand`.
 template <class Real, class Operand = Real>
 class VectorUnit {
     // The largest tiles that compilers keep wholly in the 32 or 16 registers.
@@ -26,6 +28,7 @@ public:
     using Value = Operand;
     using Product = Real;
     static constexpr const char* kName = "vector";
+    static constexpr std::uint32_t kBias = std::is_integral_v<Real> ? 0x80808080U : 0;
     static constexpr TileShape kShape{.rows = kRows,
                                       .vectors = kVectors,
                                       .lanes = kLanes<Real>,
@@ -37,6 +40,13 @@ public:
         Vector<Real> sums[kRows][Vectors] = {};
         const Value* strip = work.strip;
         const Value* panel = work.panel;
+        if constexpr (kBias != 0) {
+#pragma GCC unroll 24
+            for (std::size_t i = 0; i < kRows * Vectors; ++i) {
+                sums[i / Vectors][i % Vectors] +=
+                    static_cast<Real>(strip[i / Vectors * kShape.strip_stride() + kShape.depth]);
+            }
+        }
         for (std::size_t phase = 0; phase < kPhases; ++phase) {
             if (phase < kRows) {
                 work.next_a.prefetch_row(phase);
