@@ -33,29 +33,53 @@ std::vector<std::string> rows_of(const Model& model) {
     return rows;
 }
 
+void expect_weights(const std::string& members, std::uint64_t linear, std::uint64_t other) {
+    const Model model = step_of(members);
+    EXPECT_EQ(model.inference->linear_weights, linear) << members;
+    EXPECT_EQ(model.inference->weights, linear + other) << members;
+}
+
 // The sums are those of the tensors in each model's model.safetensors.
 TEST(Network, CountsTheWeightsOfRealCheckpoints) {
-    const auto expect = [](const std::string& members, std::uint64_t linear, std::uint64_t other) {
-        const Model model = step_of(members);
-        EXPECT_EQ(model.inference->linear_weights, linear) << members;
-        EXPECT_EQ(model.inference->weights, linear + other) << members;
-    };
     // openai-community/gpt2
-    expect(R"("model_type": "gpt2", "n_embd": 768, "n_layer": 12, "n_head": 12,
+    expect_weights(R"("model_type": "gpt2", "n_embd": 768, "n_layer": 12, "n_head": 12,
               "vocab_size": 50257, "n_positions": 1024)",
-           84'934'656 + 50257 * 768, 1024 * 768);
+                   84'934'656 + 50257 * 768, 1024 * 768);
     // HuggingFaceTB/SmolLM2-135M-Instruct
-    expect(R"("model_type": "llama", "hidden_size": 576, "intermediate_size": 1536,
+    expect_weights(R"("model_type": "llama", "hidden_size": 576, "intermediate_size": 1536,
               "num_hidden_layers": 30, "num_attention_heads": 9, "num_key_value_heads": 3,
               "vocab_size": 49152, "tie_word_embeddings": true)",
-           106'168'320 + 49152 * 576, 0);
+                   106'168'320 + 49152 * 576, 0);
     // google-bert/bert-base-uncased
-    expect(kBert + R"(, "architectures": ["BertForPreTraining"])",
-           84'934'656 + (768 + 768 + 2 + 30522) * 768, (512 + 2) * 768);
+    expect_weights(kBert + R"(, "architectures": ["BertForPreTraining"])",
+                   84'934'656 + (768 + 768 + 2 + 30522) * 768, (512 + 2) * 768);
     // google/vit-base-patch16-224
-    expect(kBert + R"(, "model_type": "vit", "image_size": 224, "patch_size": 16,
+    expect_weights(kBert + R"(, "model_type": "vit", "image_size": 224, "patch_size": 16,
               "num_labels": 1000, "architectures": ["ViTForImageClassification"])",
-           84'934'656 + 1000 * 768, (3 * 16 * 16 + 197) * 768);
+                   84'934'656 + 1000 * 768, (3 * 16 * 16 + 197) * 768);
+}
+
+// The sums are those of the matrices that Transformers 5.27 makes from these members.
+TEST(Network, CountsTheWeightsOfQwenAndMixtral) {
+    expect_weights(kMixtral, 46'571'454'464, 32000 * 4096);
+    expect_weights(R"("model_type": "qwen2", "hidden_size": 3584, "intermediate_size": 18944,
+        "num_hidden_layers": 28, "num_attention_heads": 28, "num_key_value_heads": 4,
+        "vocab_size": 152064)",
+                   7'070'285'824, 152064 * 3584);
+    expect_weights(R"("model_type": "qwen3", "hidden_size": 1024, "intermediate_size": 3072,
+        "num_hidden_layers": 28, "num_attention_heads": 16, "num_key_value_heads": 8,
+        "head_dim": 128, "vocab_size": 151936, "tie_word_embeddings": true)",
+                   595'984'384, 0);
+    expect_weights(R"("model_type": "qwen2_moe", "hidden_size": 2048, "vocab_size": 151936,
+        "num_hidden_layers": 24, "num_attention_heads": 16, "num_key_value_heads": 16,
+        "num_experts": 60, "num_experts_per_tok": 4, "moe_intermediate_size": 1408,
+        "shared_expert_intermediate_size": 5632)",
+                   14'004'371'456, 151936 * 2048);
+    expect_weights(R"("model_type": "qwen3_moe", "hidden_size": 2048, "vocab_size": 151936,
+        "num_hidden_layers": 48, "num_attention_heads": 32, "num_key_value_heads": 4,
+        "head_dim": 128, "num_experts": 128, "num_experts_per_tok": 8,
+        "moe_intermediate_size": 768)",
+                   30'220'746'752, 151936 * 2048);
 }
 
 TEST(Network, DecodeTakesOneTokenOfEachSequenceAndItsWholeCache) {
