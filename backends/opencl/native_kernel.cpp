@@ -9,6 +9,19 @@
 namespace bench4xpu::opencl {
 namespace {
 
+/// NVIDIA's compiler ignores `#line`, and so counts the lines that are put before the user's text.
+std::string with_own_lines(std::string log, const NativeSource& source) {
+    static const std::regex place(R"(<kernel>:(\d{1,9}))");
+    const long added = std::ssize(source.defines) + 1;
+    std::string mended;
+    for (std::smatch found; std::regex_search(log, found, place); log = found.suffix()) {
+        const long line = std::stol(found[1]) - added;
+        mended += found.prefix();
+        mended += line > 0 ? source.file.string() + ":" + std::to_string(line) : "--define";
+    }
+    return mended + log;
+}
+
 cl::Program built_program(Device& device, const NativeSource& source) {
     // Drivers cut their options at spaces, so the macros go into the text.
     std::ostringstream text;
@@ -25,8 +38,13 @@ cl::Program built_program(Device& device, const NativeSource& source) {
     cl::Program program(device.context, text.str(), false, &status);
     check(status, "clCreateProgramWithSource");
     if (program.build({device.handle}, options.c_str()) != CL_SUCCESS) {
-        throw DeviceError("it does not compile:\n" +
-                          program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(device.handle));
+        const std::string log = program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(device.handle);
+        throw DeviceError(
+            log.find("Parsing error near '}'") != std::string::npos
+                ? "it does not compile: NVIDIA's OpenCL cannot list a file's parameters "
+                  "where one of its kernels has none. Give that kernel one, or remove it:\n" +
+                      log
+                : "it does not compile:\n" + with_own_lines(log, source));
     }
     return program;
 }
@@ -41,7 +59,7 @@ std::string without_alias(Device& device, NativeSource source, const std::string
     source.text += "\n#define B4X_T " + type + R"(
         __kernel __attribute__((reqd_work_group_size(sizeof(B4X_T), vec_step(B4X_T),
             sizeof((B4X_T)0 + 0L) < 8 || sizeof((B4X_T)0 + 0.0f) == 8 ? 2 : 1)))
-        void b4x_alias() {})";
+        void b4x_alias(int unused) {})";
     try {
         const auto [bytes, lanes, real] =
             cl::Kernel(built_program(device, source), "b4x_alias")

@@ -105,7 +105,7 @@ def test_inout_scratch_and_arrays_in_any_layout(source):
     np.save("a.npy", np.asfortranarray(counts))
     np.save("b.npy", (counts - 7).astype("<i4"))
     kernel = source(
-        "KERNEL void other() {}\n"
+        "KERNEL void other(int b) {}\n"
         "KERNEL void add(G int* a, G long* tally, int b) { if (I < 1000) a[I] += b + tally[I]++; }"
     )
     words = "--arg inout:a.npy:b.npy --arg scratch:int64:1000 --arg int32:-7 --grid 1000 -r 3"
