@@ -18,9 +18,13 @@ namespace {
 constexpr std::uint64_t kWorkspaceBytes = std::uint64_t{64} << 20U;
 constexpr int kMaxAlgorithms = 16;
 
+/// What is used here has the same binary interface in versions 12 and 13, so either serves.
 const SharedLibrary& cublas_lt_library() {
+    static const std::string folder = "/usr/local/cuda/lib64/";
     static const std::string file = "libcublasLt.so." + std::to_string(CUBLAS_VER_MAJOR);
-    static const SharedLibrary library({file, "/usr/local/cuda/lib64/" + file});
+    static const std::string other =
+        CUBLAS_VER_MAJOR == 12 ? "libcublasLt.so.13" : "libcublasLt.so.12";
+    static const SharedLibrary library({file, folder + file, other, folder + other});
     return library;
 }
 
