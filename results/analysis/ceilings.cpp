@@ -10,12 +10,16 @@ namespace bench4xpu {
 void Ceilings::include(const Sweep& sweep) {
     const auto peak = peak_point(sweep);
     // Times with copies or set-up, and rates summed over ranks, are not one device's.
-    if (!sweep.ceiling_of || !peak || sweep.timing != "kernel" || sweep.points[*peak].ranks > 1) {
+    if (!peak || sweep.timing != "kernel" || sweep.points[*peak].ranks > 1) {
         return;
     }
     const auto raise = [](double& ceiling, double rate) { ceiling = std::max(ceiling, rate); };
     const double rate = sweep.points[*peak].rate();
-    if (sweep.ceiling_of == Bound::Launch) {
+    if (!sweep.ceiling_of) {
+        if (const auto unit = unit_share(sweep.points[*peak])) {
+            units[sweep.workload] = {unit->name, rate / unit->fraction};
+        }
+    } else if (sweep.ceiling_of == Bound::Launch) {
         raise(launches_per_s, rate);
     } else if (sweep.ceiling_of == Bound::Arithmetic || sweep.ceiling_of == Bound::Matrix) {
         auto& rates = sweep.ceiling_of == Bound::Matrix ? matrix_rates : vector_rates;

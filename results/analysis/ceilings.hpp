@@ -17,6 +17,11 @@ struct Ceilings {
     double launches_per_s = 0;
     std::map<std::string, double> vector_rates;  ///< operations a second, by type
     std::map<std::string, double> matrix_rates;
+    struct Unit {
+        std::string name;
+        double rate = 0;
+    };
+    std::map<std::string, Unit> units;  ///< by workload, where one driver's kernel knows its own
 
     /// Raises those that the sweep measures.
     void include(const Sweep& sweep);

@@ -43,6 +43,9 @@ std::vector<Limit> arithmetic_limits(const Sweep& sweep, const Point& peak,
         return {
             {sweep.ceiling_of.value_or(Bound::Arithmetic), "the " + unit->name, unit->fraction}};
     }
+    if (const auto found = ceilings.units.find(sweep.workload); found != ceilings.units.end()) {
+        return {{Bound::Arithmetic, "the " + found->second.name, peak.rate() / found->second.rate}};
+    }
     const bool counts_operations = sweep.rate_unit.ends_with("OP/s");
     std::string type = exact_text(sweep.parameters, "type");
     type = type.empty() || !(counts_operations || ceilings.vector_rates.contains(type)) ? "fp32"

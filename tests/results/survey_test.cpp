@@ -63,6 +63,11 @@ TEST(Survey, AKernelThatKnowsItsUnitIsSetAgainstThat) {
                                   {"unit_work_per_clock", 2.0},
                                   {"clock_mhz", 50e-6}};
     EXPECT_EQ(position_of(rounding).text(), "99.0% of the rounding units");
+
+    Record record = survey_with(rounding);
+    record.sweeps.push_back(second_of("ceil", 95, 1));
+    record.sweeps.back().device = {.id = "opencl:0", .backend = "opencl", .name = "pthread"};
+    EXPECT_EQ(positions(record).back().text(), "95.0% of the rounding units");
 }
 
 TEST(Survey, DataThatFitsACacheIsSetAgainstThatLevel) {
