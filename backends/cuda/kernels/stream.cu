@@ -76,11 +76,19 @@ __global__ __launch_bounds__(Threads) void stream_parts(StreamParams params, Str
     const u64 own = first + threadIdx.x;
     const u32 passes = params.passes;
     const u32 zero = params.zero;
-    if constexpr (ThroughL1) {  // one visit is a pass, and issuing instructions is nearly the limit
-        const u32 left = own < end ? end - own : 0;
-#pragma unroll 2
-        for (u32 pass = 0; pass < passes; ++pass) {
-            visit(own + (pass & zero), left);
+    if constexpr (ThroughL1) {
+        // One visit is a pass, and issuing instructions is nearly the limit. A load that is
+        // predicated off would be issued too, so each count of words has a loop of its own.
+        const u32 own_words = own < end ? (end - own + Threads - 1) / Threads : 0;
+#pragma unroll
+        for (u32 words = 1; words <= kStreamInFlight; ++words) {
+            if (words == own_words) {
+                u64 at = own;
+#pragma unroll 4
+                for (u32 pass = 0; pass < passes; ++pass, at += zero) {
+                    visit(at, words * Threads);
+                }
+            }
         }
     } else {
         for (u32 pass = 0; pass < passes; ++pass) {
