@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <numbers>
 
 #include "results/report/markup.hpp"
 
@@ -33,8 +34,12 @@ public:
                 shorten(tag.text, static_cast<std::size_t>(width() / kCharacterWidth));
             const double half = std::min(0.47 * kCharacterWidth * static_cast<double>(text.size()),
                                          width() / 2 - 4);
-            const double middle =
-                std::clamp(x(tag.x) - (tag.ends_here ? half : 0), kLeft + 3 + half, m_right - half);
+            const double middle = std::clamp(x(tag.x), kLeft + 3 + half, m_right - half);
+            const double radians = std::atan2(y(2 * tag.y) - y(tag.y), x(2 * tag.x) - x(tag.x));
+            const std::string turn =
+                tag.rises ? fmt::format(R"svg( transform="rotate({:.1f} {:.1f} {:.1f})")svg",
+                                        radians * 180 / std::numbers::pi, x(tag.x), y(tag.y))
+                          : "";
             for (const double lift : {6.0, -15.0, 6 + kLine, -15 - kLine}) {
                 const double baseline = y(tag.y) - lift;
                 const auto collides = [&](const auto& other) {
@@ -47,8 +52,8 @@ public:
                     drawing += svg_text(
                         middle, baseline, "middle", text,
                         fmt::format(
-                            R"(fill="{}" stroke="#fff" stroke-width="3" paint-order="stroke")",
-                            tag.colour));
+                            R"(fill="{}" stroke="#fff" stroke-width="3" paint-order="stroke"{})",
+                            tag.colour, turn));
                     break;
                 }
             }

@@ -31,7 +31,7 @@ struct Tag {
     double y = 0;
     std::string text;
     std::string_view colour = "#1f2328";
-    bool ends_here = false;  ///< else it is centred
+    bool rises = false;  ///< it lies along the line on which y is proportional to x
 };
 
 struct Chart {
