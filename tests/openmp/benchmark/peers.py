@@ -1,6 +1,6 @@
 #!/usr/bin/env python3
 """Measures `stream`, `link` and `scale` on an idle CPU, in turns with likwid-bench, NetPIPE and
-hyperfine. Each figure is the median of the turns. It needs those three programs and AVX-512."""
+hyperfine. Each figure is the median of the turns. It needs those three programs and AVX2."""
 
 import argparse
 import json
@@ -12,11 +12,12 @@ import tempfile
 from functools import partial
 from pathlib import Path
 
+ISA = "avx512" if "avx512f" in Path("/proc/cpuinfo").read_text() else "avx"
 LIKWID_KERNELS = {
-    "read": ["load_avx512"],
-    "write": ["store_avx512", "store_mem_avx512"],
-    "copy": ["copy_avx512", "copy_mem_avx512"],
-    "triad": ["stream_sp_avx512_fma", "stream_sp_mem_avx512_fma"],
+    "read": [f"load_{ISA}"],
+    "write": [f"store_{ISA}", f"store_mem_{ISA}"],
+    "copy": [f"copy_{ISA}", f"copy_mem_{ISA}"],
+    "triad": [f"stream_sp_{ISA}_fma", f"stream_sp_mem_{ISA}_fma"],
 }
 BYTES_A_CORE = {"L1": 24_576, "L2": 393_216, "L3": 3_145_728, "memory": 503_316_480}
 CORES = len(os.sched_getaffinity(0))
