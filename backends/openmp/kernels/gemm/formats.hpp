@@ -51,7 +51,7 @@ struct Narrow : OnePerValue {
 
 struct Bf16 : Narrow {
     static Vector<float> load(const u16* from) {
-        return (Vector<float>)(__builtin_convertvector(load_patterns(from), Vector<u32>) << 16U);
+        return (Vector<float>)(zero_extended(load_patterns(from)) << 16U);
     }
 
     static void store(u16* to, Vector<float> sums) {

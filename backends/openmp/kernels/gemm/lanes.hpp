@@ -1,4 +1,4 @@
-// Unaligned loads and stores of vectors, and their fused multiply-add.
+// Unaligned loads and stores of vectors, their widening, and their fused multiply-add.
 #pragma once
 
 #if defined(__x86_64__)
@@ -24,6 +24,17 @@ Vector<Element, Lanes> load_lanes(const Element* from) {
 template <class Element, class Lanes>
 void store_lanes(Element* to, Lanes lanes) {
     std::memcpy(to, &lanes, sizeof lanes);
+}
+
+/// GCC 12 makes five instructions of the portable form, by converting each half on its own.
+inline Vector<std::uint32_t> zero_extended(Vector<std::uint16_t, kLanes<std::uint32_t>> lanes) {
+#if defined(__AVX512F__)
+    return (Vector<std::uint32_t>)_mm512_maskz_cvtepu16_epi32(0xFFFF, (__m256i)lanes);
+#elif defined(__AVX2__)
+    return (Vector<std::uint32_t>)_mm256_cvtepu16_epi32((__m128i)lanes);
+#else
+    return __builtin_convertvector(lanes, Vector<std::uint32_t>);
+#endif
 }
 
 #if defined(__AVX512F__)
