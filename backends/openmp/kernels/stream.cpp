@@ -25,6 +25,8 @@ template <StreamMode Mode, bool Far>
     constexpr std::size_t kAheadBytes = 4096;
     // Beside streaming stores, it is faster to leave every other line to the hardware.
     constexpr std::size_t kPrefetchStep = (has_output(Mode) ? 2 : 1) * kCacheLineBytes;
+    // On a Zen 3, which stands for the CPUs with no AVX-512, prefetches only slow down pure reads.
+    constexpr bool kPrefetches = Far && (has_output(Mode) || kVectorBytes == 64);
     const Reals fill = Reals{} + params.fill;
     const Reals scale = Reals{} + params.scale;
     Vector<u32> sums[kChains]{};
@@ -35,7 +37,7 @@ template <StreamMode Mode, bool Far>
         for (std::size_t vector = 0; vector < kStreamBlock / kLanes<float>; ++vector) {
             const std::uint64_t at = block + vector * kLanes<float>;
             const auto load = [&](const float* array) {
-                if (Far && vector * kVectorBytes % kPrefetchStep == 0) {
+                if (kPrefetches && vector * kVectorBytes % kPrefetchStep == 0) {
                     prefetch_ahead(array + at, kAheadBytes);
                 }
                 return load_lanes<Reals>(array + at);
