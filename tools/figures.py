@@ -21,7 +21,8 @@ def commands_by_section() -> dict[str, list[str]]:
     sections = {}
     for title, body in re.findall(r"^## (.+?)\n(.*?)(?=^## |\Z)", page, re.MULTILINE | re.DOTALL):
         blocks = "".join(re.findall(r"^```sh\n(.*?)^```", body, re.MULTILINE | re.DOTALL))
-        sections[re.sub(r"\W+", "-", title.lower())] = blocks.replace("\\\n", "").splitlines()
+        name = "-".join(re.findall(r"\w+", title.lower()))
+        sections[name] = blocks.replace("\\\n", "").splitlines()
     return {name: commands for name, commands in sections.items() if commands}
 
 
