@@ -24,6 +24,20 @@ def program_json(program: str, *words: str, given: str = "") -> Any:
     return json.loads(done.stdout)
 
 
+def print_blocks(shapes: list[Shape], tuned: Any, vendor: Any) -> None:
+    """Adds up the linear layers of one Llama-3-8B block, for each M that decoding has."""
+    blocks: dict[str, list[tuple[float, float]]] = {}
+    for shape, ours, theirs in zip(shapes, tuned["stages"], vendor["stages"], strict=True):
+        if shape["family"] == "decode" and shape["layer"].startswith("Llama-3-8B"):
+            blocks.setdefault(shape["M"], []).append((ours["median_s"], theirs["median_s"]))
+    for rows, layers in blocks.items():
+        ours_s, theirs_s = map(sum, zip(*layers, strict=True))
+        print(
+            f"  {'Llama-3-8B block':42}{'M = ' + rows:20}{ours_s * 1e6:9.1f} us"
+            f"{theirs_s * 1e6:9.1f} us{theirs_s / ours_s:6.2f}"
+        )
+
+
 def compare(options: argparse.Namespace, jobs: int, kind: str, shapes: list[Shape]) -> list[float]:
     """Runs the shapes as the layers of one model, prints a row for each and returns the ratios."""
     record = program_json(
@@ -44,6 +58,7 @@ def compare(options: argparse.Namespace, jobs: int, kind: str, shapes: list[Shap
             f"  {shape['layer']:42}{ours['name']:20}{ours['median_s'] * 1e6:9.1f} us"
             f"{theirs['median_s'] * 1e6:9.1f} us{ratios[-1]:6.2f}  {next(kernels, '')}"
         )
+    print_blocks(shapes, tuned, vendor)
     return ratios
 
 
@@ -53,10 +68,11 @@ def main() -> None:
     parser.add_argument("--device", default="cuda:0")
     parser.add_argument("--type", default="bf16,fp16,fp32")
     parser.add_argument("--redo", type=int, default=9, help="samples of each shape")
+    parser.add_argument("--shapes", type=Path, default=Path(__file__).with_name("shapes.csv"))
     options = parser.parse_args()
 
     families: dict[str, list[Shape]] = {}
-    for shape in csv.DictReader(Path(__file__).with_name("shapes.csv").read_text().splitlines()):
+    for shape in csv.DictReader(options.shapes.read_text().splitlines()):
         families.setdefault(shape["family"], []).append(shape)
     described = program_json(options.program, "describe", "gemm", "-d", options.device)
     for kind in options.type.split(","):
