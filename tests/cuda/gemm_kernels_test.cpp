@@ -169,14 +169,14 @@ TEST_F(CudaGemm, SplitIsAsAccurateAsTheVendorsFp32) {
         GTEST_SKIP() << "needs Hopper";
     }
     for (const auto& [within, between] : {std::pair{0, 0}, {20, 0}, {0, 30}, {12, 12}}) {
-        for (const std::size_t depth : {64, 512, 4096}) {
+        for (const std::size_t depth : {64, 512, 768, 4096}) {
             const Operands operands(depth, within, between);
             const double ours = error_norm("split", Variant::Tuned, operands);
             const double vendors = error_norm("fp32", Variant::Vendor, operands);
-            fmt::print("K = {}, {} decades within rows and {} between: {:.2g} beside {:.2g}\n",
+            fmt::print("K = {}, {} decades within rows and {} between: {:.3g} beside {:.3g}\n",
                        depth, within, between, ours, vendors);
-            // Where few terms count, both are down to the rounding of single products.
-            EXPECT_LE(ours, depth < 4096 ? std::max(vendors, 0x1p-22) : vendors);
+            // Short sums are in fp32 on both sides, though perhaps in another order.
+            EXPECT_LE(ours, depth < 768 ? 1.05 * vendors : vendors);
         }
     }
 }

@@ -116,9 +116,6 @@ __global__ void __launch_bounds__(kSplittingThreads, 1)
 }  // namespace
 
 Candidates split_kernels(const Product& product, const Workers& workers, void* scratch) {
-    if (!workers.instructions.wgmma) {
-        throw Unsupported("--mode split needs a Hopper card, and 90a in BENCH4XPU_CUDA_TARGETS");
-    }
     const bench4xpu::gemm::SplitLayout layout({product.m, product.k, product.n, product.batch});
     auto* halves = static_cast<std::uint32_t*>(scratch);
     const Splitting splitting{static_cast<const float*>(product.a),

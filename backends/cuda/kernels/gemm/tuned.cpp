@@ -41,13 +41,30 @@ double rough_cycles(const Work& work, const Workers& workers, const TileKind& ki
     return std::max(multiplying, reading) + std::min(multiplying, reading) / 8 + summing;
 }
 
+/// Halves keep 22 bits of 24. Only in a long sum does fp32's own rounding cost more than that,
+/// whatever the magnitudes, so shorter ones are not split.
+Candidates split_mode_kernels(const Product& product, const Workers& workers, void* scratch) {
+    constexpr std::uint32_t kLeastSplitDepth = 768;
+    if (!workers.instructions.wgmma) {
+        throw Unsupported("--mode split needs a Hopper card, and 90a in BENCH4XPU_CUDA_TARGETS");
+    }
+    if (product.k >= kLeastSplitDepth) {
+        return split_kernels(product, workers, scratch);
+    }
+    Candidates candidates = tuned_kernels(product, workers);
+    for (Candidate& candidate : candidates) {
+        candidate.name.insert(0, "true fp32 ");
+    }
+    return candidates;
+}
+
 Kernel searching_kernel(Device& device, const KernelName& name) {
     const auto bind = [&device, split = name.base != "gemm", winners = std::make_shared<Winners>()](
                           const Launch& launch, Buffers buffers) -> Task {
         const Product product = product_of(launch, buffers);
         const Workers workers = workers_on(device, launch.shape.groups);
         const Candidate best = winners->among(
-            split ? split_kernels(product, workers, pointer<void>(buffers[3]))
+            split ? split_mode_kernels(product, workers, pointer<void>(buffers[3]))
                   : tuned_kernels(product, workers),
             {product.m, product.k, product.n, product.batch, workers.groups}, *device.context);
         return {.enqueue = best.enqueue, .details = [name = best.name] {

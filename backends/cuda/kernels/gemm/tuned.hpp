@@ -72,7 +72,7 @@ Workers workers_on(Device& device, std::uint32_t groups);
 /// The kernels of all families, which are the search's to choose from.
 Candidates tuned_kernels(const Product& product, const Workers& workers);
 
-/// The same for fp32 as three fp16 products. `scratch` has room for the split operands.
+/// The same for fp32 as three fp16 products, on Hopper. `scratch` has room for the split operands.
 Candidates split_kernels(const Product& product, const Workers& workers, void* scratch);
 
 }  // namespace bench4xpu::cuda::gemm
