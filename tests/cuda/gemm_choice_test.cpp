@@ -54,6 +54,8 @@ TEST(GemmSchedule, LeavesOutTeamsThatWouldSaveNoWave) {
     EXPECT_EQ(Schedule::options(512, 1, 132).front().teams(), 128);
     EXPECT_EQ(Schedule::options(512, 1, 7).front().teams(), 7);
     EXPECT_EQ(Schedule::options(512, 1, 1000).front().teams(), 512);
+    EXPECT_EQ(Schedule::options(600, 1, 4 * 132, 132).front().teams(), 3 * 132);
+    EXPECT_EQ(Schedule::options(200, 1, 4 * 132, 132).front().teams(), 200);
 }
 
 TEST(GemmSchedule, SplitsALongKOverAllTeams) {
@@ -97,6 +99,10 @@ TEST(GemmSchedule, GivesEverySlabOnceAndEveryPartialSumItsOwnSlot) {
         const std::uint32_t tiles = 1 + random() % (trial % 2 == 0 ? 300 : 10);
         const std::uint32_t slabs = 1 + random() % (trial % 3 == 0 ? 10'000'000 : 40);
         for (const Schedule& schedule : Schedule::options(tiles, slabs, 1 + random() % 140)) {
+            expect_every_slab_once(schedule, tiles, slabs);
+        }
+        const std::uint32_t groups = 1 + random() % 40;
+        for (const Schedule& schedule : Schedule::options(tiles, slabs, 3 * groups, groups)) {
             expect_every_slab_once(schedule, tiles, slabs);
         }
     }

@@ -19,6 +19,7 @@ class DotEngine {
     static constexpr int kSources = (kFirstOfB + kColumnCount) / 32;
 
 public:
+    using Team = Teams<>;
     static constexpr const char* kFamily = "dot";
     static constexpr Type kType = Type::Fp32;
     static constexpr int kRows = kRowCount;

@@ -25,6 +25,7 @@ class MmaEngine {
     static constexpr int kBlocksAcross = kColumnCount / 4 / 16;
 
 public:
+    using Team = Teams<>;
     static constexpr const char* kFamily = "mma";
     static constexpr Type kType = kElement;
     static constexpr int kRows = kRowCount;

@@ -1,7 +1,7 @@
-// Which team multiplies what. A team is a group, or a pair of them. Teams take whole tiles in
-// waves. The tiles of a last wave that would leave some idle can be split along k: their slabs are
-// laid end to end and cut into equal ranges, one for each team. That is split-K where the number of
-// ranges is a multiple of the tiles', and stream-K otherwise.
+// Which team multiplies what. A team is a group, a pair of them or a part of one. Teams take whole
+// tiles in waves. The tiles of a last wave that would leave some idle can be split along k: their
+// slabs are laid end to end and cut into equal ranges, one for each team. That is split-K where the
+// number of ranges is a multiple of the tiles', and stream-K otherwise.
 #pragma once
 
 #include <cstdint>
@@ -24,9 +24,10 @@ struct Piece {
 
 class Schedule {
 public:
-    /// The unsplit schedule for that many teams, then the splits that are worth trying.
+    /// The unsplit schedule for that many teams, then the splits that are worth trying. Teams that
+    /// would save no wave stay idle, `step` at a time.
     static std::vector<Schedule> options(std::uint32_t tiles, std::uint32_t slabs,
-                                         std::uint32_t teams);
+                                         std::uint32_t teams, std::uint32_t step = 1);
 
     [[nodiscard]] __host__ __device__ Piece piece(std::uint32_t team, std::uint32_t turn) const {
         if (turn < m_waves) {
@@ -57,7 +58,7 @@ public:
     [[nodiscard]] __host__ __device__ std::uint32_t whole_tiles() const { return m_whole_tiles; }
     [[nodiscard]] __host__ __device__ std::uint32_t split_tiles() const { return m_split_tiles; }
     [[nodiscard]] __host__ __device__ std::uint32_t ranges() const { return m_ranges.value(); }
-    [[nodiscard]] std::uint32_t teams() const { return m_teams; }
+    [[nodiscard]] __host__ __device__ std::uint32_t teams() const { return m_teams; }
 
     /// The slabs of the busiest team.
     [[nodiscard]] double longest_path() const;
@@ -66,7 +67,8 @@ public:
     [[nodiscard]] std::string name() const;
 
 private:
-    Schedule(std::uint32_t tiles, std::uint32_t slabs, std::uint32_t teams, std::uint32_t ranges);
+    Schedule(std::uint32_t tiles, std::uint32_t slabs, std::uint32_t teams, std::uint32_t ranges,
+             std::uint32_t step = 1);
 
     [[nodiscard]] __host__ __device__ std::uint32_t slabs() const { return m_slabs.value(); }
     [[nodiscard]] __host__ __device__ std::uint32_t split_slabs() const {

@@ -4,7 +4,9 @@
 // arithmetic.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
+#include <string>
 
 #include "backends/cuda/kernels/gemm/window.cuh"
 #include "backends/cuda/kernels/grid.hpp"
@@ -12,6 +14,31 @@
 namespace bench4xpu::cuda::gemm {
 
 inline constexpr int kStagedThreads = 256;
+
+/// The teams of a group, each with its own tiles, ring and barrier. Small ones keep many sums for
+/// each thread on a small tile, and where k is short one multiplies while another stores.
+template <int kTeamCount = 1, int kTeamThreads = kStagedThreads>
+struct Teams {
+    static constexpr int kCount = kTeamCount;
+    static constexpr int kThreads = kTeamThreads;  ///< of each
+
+    static __device__ __forceinline__ std::uint32_t thread() {
+        return kCount == 1 ? threadIdx.x : threadIdx.x % kThreads;
+    }
+    static __device__ __forceinline__ std::uint32_t in_group() {
+        return kCount == 1 ? 0 : threadIdx.x / kThreads;
+    }
+    static __device__ __forceinline__ std::uint32_t index() {
+        return in_group() * gridDim.x + blockIdx.x;
+    }
+    static __device__ __forceinline__ void sync() {
+        if constexpr (kCount == 1) {
+            __syncthreads();
+        } else {
+            asm volatile("bar.sync %0, %1;" ::"r"(in_group()), "n"(kThreads) : "memory");
+        }
+    }
+};
 
 /// Turing has 64 KiB of shared memory, and no asynchronous copy that a longer ring could hide.
 constexpr __host__ __device__ int ring_stages(int architecture) {
@@ -52,13 +79,13 @@ __device__ __forceinline__ void commit_copies() {
 #endif
 }
 
-/// Returns when the whole group's copies have landed, but for the last kPending commits.
-template <int kPending>
+/// Returns when the whole team's copies have landed, but for the last kPending commits.
+template <class Engine, int kPending>
 __device__ __forceinline__ void await_copies() {
 #if __CUDA_ARCH__ >= 800
     asm volatile("cp.async.wait_group %0;" ::"n"(kPending) : "memory");
 #endif
-    __syncthreads();
+    Engine::Team::sync();
 }
 
 /// Row `block + row` of a tile's kRows rows of A followed by its rows of B. Past an operand's edge
@@ -73,7 +100,7 @@ __device__ __forceinline__ const Operand* operand_row(const Product& product, Co
            (std::uint64_t{corner.matrix} * rows + min(row, rows - 1)) * product.k;
 }
 
-/// Walks through the slabs of all of a group's pieces, some way ahead of the arithmetic.
+/// Walks through the slabs of all of a team's pieces, some way ahead of the arithmetic.
 template <class Engine>
 struct Fetcher {
     std::uint32_t turn = 0;
@@ -84,7 +111,7 @@ struct Fetcher {
     __device__ __forceinline__ void advance(Engine& engine, const Work& work) {
         k += Engine::kDepth;
         if (--slabs_left == 0) {
-            const Piece piece = work.schedule.piece(blockIdx.x, turn++);
+            const Piece piece = work.schedule.piece(Engine::Team::index(), turn++);
             slabs_left = piece.slabs;
             k = piece.slabs == 0 ? work.product.k : piece.first_slab * Engine::kDepth;
             if (piece.slabs != 0) {
@@ -107,14 +134,14 @@ __device__ __forceinline__ void multiply_pieces(const Work& work, typename Engin
         }
         commit_copies();
     }
-    await_copies<kStages - 2>();
+    await_copies<Engine, kStages - 2>();
 
     typename Engine::Fragments fragments[2];
     engine.read(fragments[0], ring[0], 0);
     int reading = 0;
     int filling = kStages - 1;
     for (std::uint32_t turn = 0;; ++turn) {
-        std::uint32_t slabs = work.schedule.piece(blockIdx.x, turn).slabs;
+        std::uint32_t slabs = work.schedule.piece(Engine::Team::index(), turn).slabs;
         if (slabs == 0) {
             break;
         }
@@ -127,7 +154,7 @@ __device__ __forceinline__ void multiply_pieces(const Work& work, typename Engin
                 engine.fetch(ring[filling], fetcher.k, step);
                 if (step == Engine::kSteps - 1) {
                     commit_copies();
-                    await_copies<kStages - 2>();
+                    await_copies<Engine, kStages - 2>();
                     filling = reading;
                     reading = (reading + 1) % kStages;
                 }
@@ -135,15 +162,15 @@ __device__ __forceinline__ void multiply_pieces(const Work& work, typename Engin
                 Engine::multiply(sums, fragments[step % 2]);
             }
         } while (--slabs != 0);
-        const Piece piece = work.schedule.piece(blockIdx.x, turn);
+        const Piece piece = work.schedule.piece(Engine::Team::index(), turn);
         store_piece<Engine::kType>(work, piece, work.tiling.corner(piece.tile),
-                                   [&](const auto& window) { Engine::store(sums, window); });
+                                   [&](const auto& window) { engine.store(sums, window); });
     }
-    await_copies<0>();
+    await_copies<Engine, 0>();
 }
 
 template <class Engine>
-__global__ void __launch_bounds__(kStagedThreads, 1)
+__global__ void __launch_bounds__(Engine::Team::kCount* Engine::Team::kThreads, 1)
     staged_gemm(const __grid_constant__ Work work) {
     static_assert(
         Engine::kDepth % Engine::kSteps == 0 && Engine::kSteps % 2 == 0,
@@ -152,31 +179,46 @@ __global__ void __launch_bounds__(kStagedThreads, 1)
     extern __shared__ __align__(128) char staged_shared[];
     if constexpr (Engine::runs_on(__CUDA_ARCH__ / 10)) {
         admit_next_kernel();
-        multiply_pieces<Engine, ring_stages(__CUDA_ARCH__ / 10)>(
-            work, reinterpret_cast<typename Engine::Slab*>(staged_shared));
+        using Team = typename Engine::Team;
+        constexpr int kStages = ring_stages(__CUDA_ARCH__ / 10);
+        auto* rings = reinterpret_cast<typename Engine::Slab*>(staged_shared);
+        if (Team::kCount == 1 || Team::index() < work.schedule.teams()) {
+            multiply_pieces<Engine, kStages>(work, rings + Team::in_group() * kStages);
+        }
     }
 #endif
 }
 
 template <class Engine>
 void add_staged_kernel(Candidates& into, const Product& product, const Workers& workers) {
+    constexpr int kTeams = Engine::Team::kCount;
     const int architecture = workers.instructions.architecture;
     const Grid grid{.function = reinterpret_cast<const void*>(staged_gemm<Engine>),
-                    .threads = kStagedThreads,
-                    .shared_bytes = static_cast<std::uint32_t>(ring_stages(architecture) *
+                    .threads = kTeams * Engine::Team::kThreads,
+                    .shared_bytes = static_cast<std::uint32_t>(kTeams * ring_stages(architecture) *
                                                                sizeof(typename Engine::Slab))};
     if (product.type != Engine::kType || !Engine::runs_on(architecture) ||
         grid.shared_bytes > workers.device->properties.sharedMemPerBlockOptin) {
         return;
     }
     grid.allow_shared_bytes();
+    const bool copies_at_once =
+        product.k * size_of(product.type) % 16 == 0 || size_of(product.type) >= 4;
+    TileKind kind{.name = tile_name(Engine::kFamily, Engine::kRows, Engine::kColumns),
+                  .rows = Engine::kRows,
+                  .columns = Engine::kColumns,
+                  .depth = Engine::kDepth,
+                  .products_per_cycle = Engine::kProductsPerCycle,
+                  .bytes_per_cycle = copies_at_once ? 64.0 : 12.0,
+                  .group_teams = kTeams};
+    if (kTeams > 1) {
+        kind.name +=
+            " in " + std::to_string(kTeams) + " teams of " + std::to_string(Engine::Team::kThreads);
+    }
     add_schedules(
-        into, product, workers,
-        {tile_name(Engine::kFamily, Engine::kRows, Engine::kColumns), Engine::kRows,
-         Engine::kColumns, Engine::kDepth, Engine::kProductsPerCycle,
-         product.k * size_of(product.type) % 16 == 0 || size_of(product.type) >= 4 ? 64.0 : 12.0},
-        [grid, device = workers.device](const Work& work) {
-            grid.with_groups(work.schedule.teams()).launch(device->stream, work);
+        into, product, workers, kind,
+        [grid, groups = workers.groups, device = workers.device](const Work& work) {
+            grid.with_groups(std::min(work.schedule.teams(), groups)).launch(device->stream, work);
         });
 }
 

@@ -25,7 +25,10 @@ double rough_cycles(const Work& work, const Workers& workers, const TileKind& ki
     const std::uint32_t rows = std::min(kind.rows, product.m);
     const std::uint32_t columns = std::min(kind.columns, product.n);
     const double loaded_bytes = (rows + columns) * bytes;
-    const double multiplying = work.schedule.longest_path() * kind.depth *
+    // Teams in one group take turns, and it takes half of them to keep its SM busy.
+    const auto sharing = static_cast<double>(std::max<std::uint64_t>(
+        ceil_div(work.schedule.teams(), workers.groups), kind.group_teams / 2));
+    const double multiplying = work.schedule.longest_path() * sharing * kind.depth *
                                std::max(kind.rows * kind.columns / kind.products_per_cycle +
                                             loaded_bytes / kind.bytes_per_cycle,
                                         loaded_bytes / kind.team_groups / kSmBytesPerCycle);
@@ -71,7 +74,7 @@ Kernel searching_kernel(Device& device, const KernelName& name) {
                     return Fields{{"kernel", name}};
                 }};
     };
-    // Every kernel is laid out for one group on an SM, in which up to 256 threads multiply.
+    // Every kernel is laid out for one group on an SM, in most of which 256 threads multiply.
     return {{.max_threads = 256, .group_threads = 256, .resident_groups = 1}, bind};
 }
 
@@ -87,8 +90,12 @@ std::string tile_name(const char* family, std::uint32_t rows, std::uint32_t colu
 void add_schedules(Candidates& into, const Product& product, const Workers& workers,
                    const TileKind& kind, const std::function<void(const Work&)>& launch) {
     const Tiling tiling(product, kind.rows, kind.columns);
-    for (const Schedule& schedule : Schedule::options(
-             tiling.count(), ceil_div(product.k, kind.depth), workers.groups / kind.team_groups)) {
+    const std::uint32_t teams = std::min<std::uint64_t>(
+        std::uint64_t{workers.groups} * kind.group_teams / kind.team_groups, UINT32_MAX);
+    // Teams that share groups must leave each group the same number.
+    const std::uint32_t step = kind.group_teams == 1 ? 1 : workers.groups;
+    for (const Schedule& schedule :
+         Schedule::options(tiling.count(), ceil_div(product.k, kind.depth), teams, step)) {
         const std::uint64_t slots = schedule.ranges() + schedule.split_tiles();
         if (slots * slot_bytes(product, kind.rows, kind.columns) > kPartialSumBytes) {
             continue;

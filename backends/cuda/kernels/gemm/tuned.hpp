@@ -45,6 +45,7 @@ struct TileKind {
     double products_per_cycle;
     double bytes_per_cycle;
     std::uint32_t team_groups = 1;
+    std::uint32_t group_teams = 1;  ///< only one of these two is above 1
 };
 
 std::string tile_name(const char* family, std::uint32_t rows, std::uint32_t columns);

@@ -18,13 +18,8 @@ struct Window {
     std::uint32_t stride;
     bool transposed;
 
-    /// Stores those of a run of sums that are inside. `column` is a multiple of the run's length.
     template <class Sum, int kCount>
-    __device__ __forceinline__ void store(std::uint32_t row, std::uint32_t column,
-                                          const Run<Sum, kCount>& sums) const {
-        if (row >= rows) {
-            return;
-        }
+    static __device__ __forceinline__ Run<Value, kCount> values_of(const Run<Sum, kCount>& sums) {
         Run<Value, kCount> values;
         if constexpr (sizeof(Value) == 2) {
 #pragma unroll
@@ -34,6 +29,17 @@ struct Window {
         } else {
             values = sums;
         }
+        return values;
+    }
+
+    /// Stores those of a run of sums that are inside. `column` is a multiple of the run's length.
+    template <class Sum, int kCount>
+    __device__ __forceinline__ void store(std::uint32_t row, std::uint32_t column,
+                                          const Run<Sum, kCount>& sums) const {
+        if (row >= rows) {
+            return;
+        }
+        const Run<Value, kCount> values = values_of(sums);
         if (kCount > 1 && !transposed && stride % kCount == 0 && column + kCount <= columns) {
             *reinterpret_cast<Run<Value, kCount>*>(first + std::uint64_t{row} * stride + column) =
                 values;
