@@ -12,6 +12,7 @@ inline constexpr std::size_t kMaxTableCells = 4'000'000;
 struct TableRow {
     std::size_t line = 0;            ///< in the file, from 1
     std::vector<std::string> cells;  ///< trimmed and unquoted; empty ones at the end are left off
+    std::string comment;             ///< after its numbers; parse_table moves it out of the cells
 
     /// Empty past the row's end.
     [[nodiscard]] std::string_view cell(std::size_t column) const {

@@ -49,13 +49,20 @@ void drop_errors(std::vector<std::string>& cells) {
 }
 
 /// A comment after a number runs to the end of the row.
-void drop_comment(std::vector<std::string>& cells, char separator) {
+void part_comment(TableRow& row, char separator) {
+    std::vector<std::string>& cells = row.cells;
+    const auto keep_comment = [&] {
+        const std::string text = join(cells, " ");
+        row.comment = trim(std::string_view(text).substr(text.rfind('#') + 1));
+    };
     for (std::size_t i = 0; i < cells.size(); ++i) {
         const std::size_t mark = cells[i].find('#');
         if (mark == 0 && i > 0 && is_data_cell(cells[i - 1]) &&
             (separator == ' ' || cells[i].starts_with("# "))) {
+            keep_comment();
             cells.resize(i);
         } else if (mark != std::string::npos && is_data_cell(trim(cells[i].substr(0, mark)))) {
+            keep_comment();
             cells[i] = std::string(trim(cells[i].substr(0, mark)));
             cells.resize(i + 1);
         }
@@ -66,7 +73,7 @@ TableRows bare_rows(std::string_view text, char separator, std::string_view sour
     TableRows rows = scan_rows(text, separator, source);
     for (TableRow& row : rows) {
         drop_errors(row.cells);
-        drop_comment(row.cells, separator);
+        part_comment(row, separator);
     }
     return rows;
 }
@@ -149,6 +156,35 @@ void regroup_titles(TableRows& rows, TableRows::iterator data, std::string_view 
             row.cells = row.cells == words ? titles : row.cells;
         }
     }
+}
+
+/// `(ms)`, `MB/s`, or a blank or a dash for none.
+bool is_unit_cell(const std::string& cell) {
+    return cell.empty() || cell == "-" || cell.starts_with('(') || cell.starts_with('[') ||
+           cell.ends_with("/s") || seconds_in(cell);
+}
+
+/// A row of units under a row of titles becomes part of them. Between blanks, it may skip the
+/// first.
+void join_unit_rows(TableRows& rows, char separator) {
+    for (std::size_t at = 1; at < rows.size(); ++at) {
+        std::vector<std::string>& titles = rows[at - 1].cells;
+        std::vector<std::string>& units = rows[at].cells;
+        const std::size_t first = separator == ' ' ? titles.size() - units.size() : 0;
+        if (titles.size() < std::max<std::size_t>(units.size(), 2) || first > 1 ||
+            !std::ranges::all_of(units, is_unit_cell) || is_comment_row(rows[at - 1]) ||
+            std::ranges::any_of(titles, is_data_cell)) {
+            continue;
+        }
+        for (std::size_t i = 0; i < units.size(); ++i) {
+            if (units[i].find_first_not_of("([-])") != std::string::npos) {
+                const bool bare = units[i].find_first_of("([") != 0;
+                titles[first + i] += bare ? " (" + units[i] + ")" : " " + units[i];
+            }
+        }
+        units.clear();
+    }
+    std::erase_if(rows, [](const TableRow& row) { return row.cells.empty(); });
 }
 
 /// The last row of words that is as wide as the data. NumPy and gnuplot put theirs in a comment.
@@ -254,6 +290,7 @@ void take_rows(Table& table, TableRows& rows, TableRows::iterator data,
                                   !is_data_cell(row->cell(0)) && data_cells(*row) < 2;
         if (row < data || is_comment_row(*row) || titles_block) {
             heading = heading_of(*row);
+            table.caption += row < data ? heading + '\n' : "";
             continue;
         }
         if (row->line != next_line) {
@@ -308,6 +345,7 @@ Table parse_table(std::string_view text, std::string source) {
     table.source = std::move(source);
     table.separator = detect_separator(plain, table.source);
     TableRows rows = bare_rows(plain, table.separator, table.source);
+    join_unit_rows(rows, table.separator);
 
     auto data = first_full_row(rows);
     if (data == rows.end()) {

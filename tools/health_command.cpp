@@ -31,8 +31,9 @@ double share_within(std::string_view text, const char* option, double most_perce
     const double percent =
         text.ends_with('%') ? parse_real(text.substr(0, text.size() - 1), option) : 0;
     if (percent <= 0 || percent > most_percent) {
-        throw InputError(fmt::format("{}: expected a percentage above 0% and up to {}%, got '{}'",
-                                     option, most_percent, text));
+        throw InputError(
+            fmt::format("{}: expected a percentage with its sign, above 0% and up to {}%, got '{}'",
+                        option, most_percent, text));
     }
     return percent / 100;
 }
@@ -167,7 +168,7 @@ Command health_command() {
         .summary = "Test and burn in every device, and end in pass or fail with the cause.",
         .flags = concatenated(
             {{{"duration", "SECONDS", "of the burn-in (default 60)"},
-              {"expect", "RECORD", "of `health` on a good node: hold this one to its rates"},
+              {"expect", "RECORD", "of `health` on a good node: compare this one with its rates"},
               {"tolerance", "PERCENT", "by which a rate may fall short (default 10%)"},
               {"memory", "SIZE",
                "to test on each device: bytes, or a share of what is free (default 95% of a GPU's; "

@@ -72,6 +72,26 @@ double checked_time(const Json& value, double seconds) {
     return time_s;
 }
 
+/// A time that rises in step with an unnamed argument marks a size, so another may be the jobs.
+void question_unnamed_axes(const Record& record, const std::map<std::string, std::string>& axes,
+                           const std::map<std::string, ArgumentValues>& values,
+                           std::string_view source) {
+    for (const Sweep& sweep : record.sweeps) {
+        const auto axis = axes.find(sweep.workload);
+        if (axis == axes.end() || !is_number(axis->second) || !rises_in_step(sweep)) {
+            continue;
+        }
+        for (const auto& [name, taken] : values.at(split(sweep.workload, '/').front())) {
+            if (name != axis->second && taken.size() > 1 && as_job_count(*taken.rbegin())) {
+                throw InputError(fmt::format(
+                    "{}: the time of {} rises in step with argument {}, as with a size, so the "
+                    "jobs may be argument {}. Name them with --x",
+                    source, sweep.workload, axis->second, name));
+            }
+        }
+    }
+}
+
 /// Says in each sweep where its jobs came from, and refuses an `--x` that nothing has.
 Record with_axes_noted(Record record, const std::map<std::string, std::string>& axes,
                        std::string_view source, const ImportOptions& options) {
@@ -113,6 +133,43 @@ std::string text_or_empty(const Json& object, std::string_view name) {
 
 std::vector<std::string> gbench_name(const Json& entry) {
     return split(entry.find("run_name").value_or(entry.at("name")).text(), '/');
+}
+
+/// Each entry's name in parts. A counter such as `num_threads` takes the place of a first, unnamed
+/// argument with which it goes one to one, and which so only numbers the cases.
+std::vector<std::vector<std::string>> gbench_names(const std::vector<Json>& entries) {
+    struct Pairing {
+        std::set<std::string> arguments;
+        std::set<std::string> counts;
+        std::set<std::string> pairs;
+    };
+    std::map<std::string, Pairing> families;
+    std::vector<std::vector<std::string>> names;
+    std::vector<std::string> counts(entries.size());
+    for (std::size_t i = 0; i < entries.size(); ++i) {
+        const std::vector<std::string>& parts = names.emplace_back(gbench_name(entries[i]));
+        for (const auto& [name, value] : entries[i].members()) {
+            if (name != "threads" && !value.is_text() && read_title(name).jobs_rank > 2) {
+                counts[i] = fmt::format("{}:{}", name, value.number());
+            }
+        }
+        if (parts.size() > 1 && is_number(parts[1]) && !counts[i].empty()) {
+            Pairing& family = families[parts[0]];
+            family.arguments.insert(parts[1]);
+            family.counts.insert(counts[i]);
+            family.pairs.insert(parts[1] + '/' + counts[i]);
+        } else {
+            counts[i].clear();
+        }
+    }
+    for (std::size_t i = 0; i < entries.size(); ++i) {
+        const auto& [arguments, distinct, pairs] = families[names[i][0]];
+        if (!counts[i].empty() && pairs.size() > 1 && arguments.size() == pairs.size() &&
+            distinct.size() == pairs.size()) {
+            names[i][1] = counts[i];
+        }
+    }
+    return names;
 }
 
 /// For a rate by the wall clock, rate x time is one iteration's items under the older rule, and
@@ -228,9 +285,11 @@ Record read_gbench(const Json& document, std::string_view source, const ImportOp
     std::map<std::string, ArgumentValues> values;
     Sweep pattern = foreign_sweep("benchmark", options.weak.value_or(false));
     pattern.notes = {R"(Times are from "real_time", for one iteration.)"};
-    for (const Json& entry : entries) {
-        const std::vector<std::string> parts = gbench_name(entry);
+    const std::vector<std::vector<std::string>> names = gbench_names(entries);
+    for (const std::vector<std::string>& parts : names) {
         add_values(gbench_arguments(parts), values[parts.front()]);
+    }
+    for (const Json& entry : entries) {
         if (!per_thread && entry.find("threads") && entry.at("threads").number() > 1) {
             pattern.notes.resize(
                 2,
@@ -241,8 +300,9 @@ Record read_gbench(const Json& document, std::string_view source, const ImportOp
     }
     SampleCollector collector(pattern, false, source);
     std::map<std::string, std::string> axes;
-    for (const Json& entry : entries) {
-        std::vector<std::string> parts = gbench_name(entry);
+    for (std::size_t at = 0; at < entries.size(); ++at) {
+        const Json& entry = entries[at];
+        std::vector<std::string> parts = names[at];
         const NamedArguments arguments = gbench_arguments(parts);
         const auto axis = jobs_argument(arguments, values[parts.front()], options.x);
         if (axis) {
@@ -286,6 +346,9 @@ Record read_gbench(const Json& document, std::string_view source, const ImportOp
         }
     }
     Record record = with_axes_noted(collector.finish(), axes, source, options);
+    if (options.x.empty() && !options.weak) {
+        question_unnamed_axes(record, axes, values, source);
+    }
     if (const auto context = document.find("context")) {
         record.environment = context->fields();
     }

@@ -32,6 +32,11 @@ struct Growth {
     std::vector<double> exponents;  ///< the e for which each is jobs^e
 };
 
+bool falls_as_for_fixed_work(const Sweep& sweep) {
+    const Growth growth(sweep);
+    return growth.exponents.empty() || median(growth.exponents) < -0.5;
+}
+
 /// `4096`, `512 KiB`, `2M`, `2^20`, `N=100` or `128x128`, as nearly as tells how it grows.
 std::optional<double> written_size(const Table& table, const TableRow& row, std::size_t column) {
     if (is_number(row.cell(column))) {
@@ -148,29 +153,62 @@ void question_rising_times(const Table& table, const ColumnChoice& choice, const
 
 void question_strong_scaling(const Table& table, const ColumnChoice& choice, const Series& series,
                              const Record& record) {
-    const auto falls = [](const Sweep& sweep) {
-        const Growth growth(sweep);
-        return growth.exponents.empty() || median(growth.exponents) < -0.5;
-    };
-    if (std::ranges::all_of(record.sweeps, falls)) {
+    if (std::ranges::all_of(record.sweeps, falls_as_for_fixed_work)) {
         return;
+    }
+    const auto refuse = [&](std::string_view what, std::string_view evidence) {
+        throw InputError(
+            fmt::format("{}: {} {}. Add --scaling weak, or --scaling strong if the work was fixed",
+                        table.source, what, evidence));
+    };
+    const auto says_weak = [](std::string_view text) {
+        return std::ranges::count(words_of(text), "weak") > 0;
+    };
+    if (says_weak(table.caption) || std::ranges::any_of(table.header, says_weak) ||
+        std::ranges::any_of(table.blocks, says_weak, &TableBlock::heading)) {
+        refuse("a title", "speaks of weak scaling");
     }
     for (const std::size_t column : choice.others) {
         const TitleMeaning meaning = read_title(title_of(table, column));
         const auto grows = [&](double exponent) {
             return grows_with_jobs(table, choice, series, column, exponent);
         };
-        const auto says_weak = [&](const TableRow& row) {
-            return std::ranges::count(words_of(row.cell(column)), "weak") > 0;
-        };
+        const auto cell_of = [&](const TableRow& row) { return row.cell(column); };
         const bool may_be_size =
             !meaning.is_result() && meaning.jobs_rank <= 1 && !title_of(table, column).empty();
         const bool size = may_be_size && (grows(1) || grows(1.0 / 2) || grows(1.0 / 3));
-        if (size || std::ranges::any_of(table.rows, says_weak)) {
+        if (size || std::ranges::any_of(table.rows, says_weak, cell_of)) {
+            refuse(column_name(table, column),
+                   size ? "grows in step with the jobs" : "speaks of weak scaling");
+        }
+    }
+}
+
+void question_summed_times(const Table& table, const ColumnChoice& choice, const Record& record) {
+    const std::size_t column = choice.values.front();
+    if (meaning_of(table, column).may_be_summed &&
+        std::ranges::none_of(record.sweeps, falls_as_for_fixed_work)) {
+        throw InputError(fmt::format(
+            "{}: {} hardly falls, so it may be summed over the jobs, but the laws need the wall "
+            "time. Name that with --y, or add --time if this is it",
+            table.source, column_name(table, column)));
+    }
+}
+
+void question_counted_labels(const Table& table, const ColumnChoice& choice) {
+    for (const std::size_t column : choice.others) {
+        const auto has_own_count = [&](const TableRow& row) {
+            const std::string_view label = row.cell(column);
+            const std::size_t mark = label.find_last_not_of("0123456789");
+            return label.starts_with("Benchmark") && label[mark] == '-' &&
+                   label.substr(mark + 1) != row.cell(choice.jobs);
+        };
+        const auto row = std::ranges::find_if(table.rows, has_own_count);
+        if (table.header.empty() && row != table.rows.end()) {
             throw InputError(fmt::format(
-                "{}: {} {}. Add --scaling weak, or --scaling strong if the work was fixed",
-                table.source, column_name(table, column),
-                size ? "grows in step with the jobs" : "speaks of weak scaling"));
+                "{}: {} seems to end in its job count, so {} would not be that. Give the jobs a "
+                "column of their own, and the columns titles and units",
+                table.where(*row, column), row->cell(column), column_name(table, choice.jobs)));
         }
     }
 }
@@ -197,15 +235,18 @@ void question_odd_rows(const Table& table, const ColumnChoice& choice, const Ser
                 low.job_seconds = std::min(low.job_seconds, cost.job_seconds);
             }
         }
+        const bool suspect = read_title(title_of(table, column)).names_failure;
         for (const Cost& cost : costs) {
             const Cost& low = least.try_emplace(series.names[cost.row], cost).first->second;
-            if (cost.jobs >= low.jobs && cost.job_seconds < low.job_seconds / 2) {
+            if (cost.jobs >= low.jobs &&
+                cost.job_seconds < low.job_seconds / (suspect ? 1.05 : 2)) {
                 const TableRow& row = table.rows[cost.row];
                 throw InputError(fmt::format(
-                    R"({}: most rows have "{}", but this one has "{}" and is over twice as )"
-                    "efficient as any of them, so its run may have failed. Add --by {} to "
+                    R"({}: most rows have "{}", but this one has "{}" and is {} any )"
+                    "of them, so its run may have failed. Add --by {} to "
                     "keep it apart, or --by none to fit it",
-                    table.where(row, column), *usual, row.cell(column), column + 1));
+                    table.where(row, column), *usual, row.cell(column),
+                    suspect ? "more efficient than" : "over twice as efficient as", column + 1));
             }
         }
     }

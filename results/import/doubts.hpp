@@ -13,9 +13,16 @@ bool rises_in_step(const Sweep& sweep);
 void question_rising_times(const Table& table, const ColumnChoice& choice, const Record& record,
                            const ImportOptions& options);
 
-/// For times that do not fall as they would for fixed work, beside a size that grows with the jobs.
+/// For times that do not fall as they would for fixed work, beside a size that grows with the jobs
+/// or the word `weak`.
 void question_strong_scaling(const Table& table, const ColumnChoice& choice, const Series& series,
                              const Record& record);
+
+/// For a `CPU time` that does not fall, as a sum over the jobs would not.
+void question_summed_times(const Table& table, const ColumnChoice& choice, const Record& record);
+
+/// For a table with no header whose labels end in counts of their own, as `go test -cpu` has them.
+void question_counted_labels(const Table& table, const ColumnChoice& choice);
 
 /// For a row that is faster than the others can explain, and has a remark that most rows lack.
 /// `failures` is empty for each row that counts as measured.

@@ -106,6 +106,28 @@ Table without_closing_rows(Table table) {
     return table;
 }
 
+/// A caption such as `times in ms` gives its unit to the titles of times that have none.
+Table with_captioned_unit(Table table) {
+    const std::vector<std::string> words =
+        split(replace_all(replace_all(to_lower(table.caption), "\n", " "), "(", " in "), ' ');
+    std::string unit;
+    std::string before;
+    bool timed = false;
+    for (const std::string& written : words) {
+        const std::string word = written.substr(0, written.find_first_of(").,:;"));
+        unit = timed && before == "in" && seconds_in(word) ? word : unit;
+        timed = timed || read_title(word).time_rank > 0;
+        before = word.empty() ? before : word;
+    }
+    for (std::string& title : table.header) {
+        const TitleMeaning meaning = read_title(title);
+        if (!unit.empty() && meaning.time_rank > 0 && !meaning.seconds && !meaning.may_be_minutes) {
+            title += " (" + unit + ")";
+        }
+    }
+    return table;
+}
+
 std::string column_names(const Table& table, const std::vector<std::size_t>& columns) {
     std::vector<std::string> names;
     names.reserve(columns.size());
@@ -230,6 +252,11 @@ std::vector<std::string> take_failures(const Table& table, ColumnChoice& choice)
         }
         return found;
     };
+    for (std::size_t i = 0; i < failures.size(); ++i) {
+        if (const TableRow& row = table.rows[i]; says_failure(row.comment)) {
+            failures[i] = fmt::format(R"(line {} has the comment "{}")", row.line, row.comment);
+        }
+    }
     marks_failures(choice.values.front());
     std::erase_if(choice.others, marks_failures);
     return failures;
@@ -304,11 +331,14 @@ std::string collect_rows(const Table& table, const ColumnChoice& choice, const S
 }  // namespace
 
 Record read_scaling_table(const Table& whole, const ImportOptions& options) {
-    const Table table = with_units_joined(without_closing_rows(whole));
+    const Table table = with_captioned_unit(with_units_joined(without_closing_rows(whole)));
     refuse_extra_numbers(table, table.rows.front());
     const std::string header_note =
         table.unmatched_header ? unmatched_header_note(table, options) : "";
     ColumnChoice choice = choose_columns(table, options);
+    if (options.x.empty()) {
+        question_counted_labels(table, choice);
+    }
     const std::vector<std::string> failures = take_failures(table, choice);
     const Series series = find_series(table, choice);
     const bool throughput = choice.throughput.value_or(false);
@@ -331,6 +361,9 @@ Record read_scaling_table(const Table& whole, const ImportOptions& options) {
     }
     if (!throughput && !options.throughput) {
         question_rising_times(table, choice, record, options);
+    }
+    if (!throughput && !options.throughput && !options.weak) {
+        question_summed_times(table, choice, record);
     }
     for (Sweep& sweep : record.sweeps) {
         sweep.notes = notes;

@@ -20,8 +20,8 @@ constexpr std::string_view kTimeWords =
     " time elapsed duration runtime wall walltime wallclock real realtime zeit laufzeit dauer temp "
     "tiempo tempo dur ";
 constexpr std::string_view kThroughputWords =
-    " throughput rate tput tps qps rps iops fps op flop mflop gflop tflop gop itop bandwidth "
-    "durchsatz ";
+    " throughput rate tput tps qps rps iops fps op flop itop bandwidth durchsatz ";
+constexpr std::string_view kAmountWords = " b kb mb gb tb kib mib gib byte tok token ";
 constexpr std::string_view kAsideWords =
     " std stddev stdev sd deviation var variance err error ci min max minimum maximum low high "
     "efficiency ideal latency timestamp ";
@@ -37,6 +37,13 @@ constexpr std::string_view kUnfinishedWords = " running pending preempted skippe
 
 bool has_any(const std::vector<std::string>& words, std::string_view vocabulary) {
     return std::ranges::any_of(words, [&](const auto& w) { return in_vocabulary(vocabulary, w); });
+}
+
+/// Also with a prefix, as in `Mops` or `GFLOPS`.
+bool names_throughput(const std::string& word) {
+    return in_vocabulary(kThroughputWords, word) ||
+           (word != "top" && word.find_first_of("kmgt") == 0 &&
+            in_vocabulary(" op flop ", word.substr(1)));
 }
 
 std::string_view bracketed(std::string_view title) {
@@ -154,6 +161,12 @@ bool marks_failure(std::string_view title, std::string_view cell) {
     return in_vocabulary(kFailureWords, to_lower(cell.substr(0, cell.find_first_of(" :("))));
 }
 
+bool says_failure(std::string_view remark) {
+    const std::vector<std::string> words = words_of(remark);
+    return !words.empty() && !has_any(words, " no not never without bar ") &&
+           has_any({words.front(), words.back()}, kFailureWords);
+}
+
 bool says_success(std::string_view cell) {
     const std::string word = to_lower(cell.substr(0, cell.find_first_of(" :(.!")));
     return word == "pass" || in_vocabulary(kSuccessWords, word);
@@ -209,15 +222,17 @@ TitleMeaning read_title(std::string_view written) {
         per_job |= in_vocabulary(kWorkerWords, *word + (word->ends_with('s') ? "" : "s")) &&
                    (word + 1 == quotient.under.end() || word[1] == "per");
     }
-    const bool rate = is_per_time(quotient) && !(says_time && quotient.under.size() > 1);
-    if (rate || (has(kThroughputWords) && (!timed || meaning.may_be_rate))) {
+    const bool rate = (is_per_time(quotient) && !(says_time && quotient.under.size() > 1)) ||
+                      (meaning.may_be_rate && in_vocabulary(kAmountWords, words.end()[-2]));
+    if (rate || (std::ranges::any_of(words, names_throughput) && (!timed || meaning.may_be_rate))) {
         meaning.throughput_rank = has(" error ") ? 0 : per_job ? 1 : rank;
         meaning.rate_unit = rate_unit_of(title);
         meaning.per_job = per_job;
     } else if (has(" speedup ") || (has(" speed ") && has(" up "))) {
         meaning.throughput_rank = aside ? 0 : 1;
     } else if (timed || (statistic > 0 && words.size() == 1)) {
-        meaning.time_rank = rank;
+        meaning.time_rank = has(" ideal ") ? 0 : rank;
+        meaning.may_be_summed = has(" cpu core user ") && !has(" wall ") && quotient.over.empty();
         const std::optional<double> factor = unit ? unit_factor(title) : 1;
         meaning.seconds = unit && factor ? *unit * *factor : unit;
         meaning.unclear_unit = !factor;

@@ -23,6 +23,7 @@ struct TitleMeaning {
     bool unclear_unit = false;      ///< its unit has a factor that cannot be read
     bool may_be_rate = false;       ///< a time only by its last word, as `tok_s` is
     bool per_job = false;           ///< a rate such as `img/s/GPU`
+    bool may_be_summed = false;     ///< a time such as `CPU time` or `core-hours`
     bool clock_in_hours = false;    ///< `4:00` is four hours
     std::optional<double> seconds;  ///< in one unit of its times, where it names one
     std::string rate_unit;          ///< as written in brackets; may be empty
@@ -36,6 +37,9 @@ TitleMeaning read_title(std::string_view written);
 
 /// Whether a cell under this title says that its row's run failed: `FAILED`, or an exit code of 1.
 bool marks_failure(std::string_view title, std::string_view cell);
+
+/// Whether a remark opens or ends with a failure, as `crashed at once` and `run failed` do.
+bool says_failure(std::string_view remark);
 
 /// `ok`, `PASS` or `COMPLETED`.
 bool says_success(std::string_view cell);

@@ -49,7 +49,10 @@ def test_an_import_says_what_it_took_and_what_it_left():
     [
         ("cell-updates/cpu_second", ""),
         ("throughput_mcells_s", ""),
-        ("tok_s", "--throughput"),
+        ("tok_s", ""),
+        ("GB_s", ""),
+        ("Mops", ""),
+        ("cells_s", "--throughput"),
         ("img/sec/GPU", "--throughput"),
     ],
 )
@@ -61,8 +64,15 @@ def test_a_rate_is_not_read_as_a_time(title, options):
 @pytest.mark.parametrize(
     ("content", "message"),
     [
-        (f"ranks,tok_s\n{RATES}", "tok_s.* rises.*--throughput or --time"),
-        (f"ranks,GB_s\n{RATES}", "--throughput or --time"),
+        (f"ranks,cells_s\n{RATES}", "cells_s.* rises.*--throughput or --time"),
+        ("Weak scaling, 1M cells a rank\nranks time_s\n1 10\n2 10.3\n", "--scaling weak"),
+        ("# weak scaling\n# on 2 racks\nnodes,time\n1,10\n2,10.2\n", "--scaling weak"),
+        ("nodes,weak scaling time (s)\n1,10\n2,10.2\n", "--scaling weak"),
+        ("cores,CPU time (s)\n1,100\n2,102\n4,106\n", "summed over the jobs.*--time"),
+        ("cores,core-hours\n16,100\n32,104\n", "summed over the jobs"),
+        ("threads,ideal time,measured\n1,100,100\n2,50,55\n4,25,32\n", "--y"),
+        ("threads,time,failed\n1,100,0\n2,52,0\n4,28,0\n8,9,3\n", "line 5, failed: .*--by none"),
+        ("BenchmarkA-1 612 2000 ns/op\nBenchmarkA-2 1143 1050 ns/op\n", "line 1.*its job count"),
         (f"ranks,time\n{RATES}", "--throughput or --time"),
         (f"ranks,img/sec/GPU\n{RATES}", "for each job.*--throughput"),
         (f"users,req/s/user\n{RATES}", "for each job"),
@@ -104,6 +114,12 @@ def test_a_column_that_never_varies_is_not_the_axis():
         "threads;time\n" + rows("{n};{t}000 ± 1,5 ms"),
         "Threads Time (ms)\n" + rows("{n} {t}000"),
         rows("{n} {t}000 ms"),
+        "threads,wall time,throughput\n,(ms),(MB/s)\n" + rows("{n},{t}000,{n}0"),
+        "size,threads,time\n[MB],,ms\n" + rows("7,{n},{t}000"),
+        "Cores Time Memory\n(-) (ms) (GB)\n" + rows("{n} {t}000 7"),
+        "Cores Time\n      ms\n" + rows("{n} {t}000"),
+        "Results (all times in milliseconds)\n\ncores time\n" + rows("{n} {t}000"),
+        "# each run finished in 5 minutes\ncores,time\n" + rows("{n},{t} # no errors"),
         "Thread count   Wall time (ms)   Memory used\n" + rows("{n} {t}000 7"),
         "threads,time_per_step_ms\n" + rows("{n},{t}000"),
         "threads,comm_per_step_ms\n" + rows("{n},{t}000"),
@@ -149,6 +165,8 @@ def test_numbered_repetitions_are_pooled():
         "103|4|00:00:03|FAILED\n104|8|00:00:09|OUT_OF_MEMORY\n105|8|00:09:00|COMPLETED\n",
         "np,time,exit_code\n1,3600,0\n2,1860,0\n4,3,137\n8,540,0\n",
         "np,time\n1,3600\n2,1860\n4,timeout\n8,540\n",
+        "np,time\n1,3600\n2,1860\n4,700 # crashed\n8,540\n",
+        "1 3600\n2 1860\n4 700 # run FAILED\n8 540\n",
     ],
 )
 def test_a_failed_row_is_no_measurement(content):
@@ -391,6 +409,29 @@ def aggregates(time_us, deviation_us):
             for name, value in values.items()
         ]
     }
+
+
+def benchmarks(times, **counters):
+    entries = [
+        {"name": name, "real_time": time, "time_unit": "s"}
+        | {counter: values[at] for counter, values in counters.items()}
+        for at, (name, time) in enumerate(times.items())
+    ]
+    return {"context": {"library_version": "v1.9.1"}, "benchmarks": entries}
+
+
+def test_a_counter_gives_the_jobs_where_the_argument_only_numbers_the_cases():
+    cases = {f"BM/{at}": time for at, time in enumerate(TIMES.values())}
+    (sweep,) = fitted(benchmarks(cases, num_threads=list(TIMES)))
+    assert curve(sweep) == TIMES
+    (sweep,) = fitted(benchmarks({f"BM/{n}": t for n, t in TIMES.items()}, num_threads=[8] * 4))
+    assert curve(sweep) == TIMES
+
+
+def test_a_size_is_not_taken_for_the_jobs_beside_another_unnamed_argument():
+    grid = benchmarks({f"BM/{size}/{n}": size * t for size in (1, 4, 16) for n, t in TIMES.items()})
+    assert "may be argument 2. Name them with --x" in refusal(grid)
+    assert curve(fitted(grid, "--x 2")[0]) == TIMES
 
 
 def test_google_benchmarks_aggregates_give_an_interval():
