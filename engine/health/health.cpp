@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <chrono>
 #include <thread>
 
 #include "engine/health/board.hpp"
@@ -13,6 +14,7 @@
 #include "engine/health/tests.hpp"
 #include "engine/runner.hpp"
 #include "engine/sweep/sweeper.hpp"
+#include "results/analysis/health/finding.hpp"
 #include "results/analysis/health/subject.hpp"
 #include "results/text/field_text.hpp"
 #include "support/host_memory.hpp"
@@ -20,6 +22,8 @@
 
 namespace bench4xpu::health {
 namespace {
+
+using Clock = std::chrono::steady_clock;
 
 /// In this order, the clock has recovered from the matrix load before the vector load is timed.
 constexpr std::array kLoads{HealthTest::MatrixLoad, HealthTest::MemoryLoad, HealthTest::VectorLoad};
@@ -31,6 +35,13 @@ struct Shared {
     Record earlier;
     Board board;
 };
+
+/// Whether it has a rate, and that fails even with no like device beside it.
+bool falls_short(const Sweep& sweep) {
+    const Subject alone{.sweeps = {&sweep}, .readings = readings_of(good_points(sweep))};
+    return rate_of(sweep) &&
+           std::ranges::count(judge_speed(alone, {}), Result::Fail, &Finding::result) > 0;
+}
 
 class DeviceCheck {
 public:
@@ -77,11 +88,8 @@ private:
         m_monitor.emplace(m_device);
         in_turn([&] {
             test_speed(HealthTest::Bandwidth, spec_of(HealthTest::Bandwidth, m_device));
-            for (const HealthTest test : {HealthTest::ToDevice, HealthTest::ToHost}) {
-                if (!m_device.info.on_host()) {
-                    const NearCores near(m_device.info);
-                    test_speed(test, spec_of(test, m_device));
-                }
+            if (!m_device.info.on_host()) {
+                test_host_link();
             }
             for (std::size_t seat = m_seat + 1; seat < m_shared.devices.size(); ++seat) {
                 const auto spec = link_spec(m_device, m_shared.devices[seat]);
@@ -152,7 +160,8 @@ private:
                            std::max(m_request.timeout_s, kLeastSetUpSeconds));
     }
 
-    void add_tested(HealthTest test, Sweep sweep) {
+    /// With the sensors' readings since the last test.
+    Sweep tested(HealthTest test, Sweep sweep) {
         Point& point = sweep.points.at(0);
         if (point.status == Status::Failed && test != HealthTest::Link) {  // or it may be the peer
             throw DeviceError(point.reason);
@@ -162,7 +171,7 @@ private:
             point.details.push_back(field);
         }
         complain_if_wrong(test, point);
-        m_board.add_sweep(m_seat, tagged(test, std::move(sweep)));
+        return tagged(test, std::move(sweep));
     }
 
     /// At once, since the verdict may be days away.
@@ -173,12 +182,36 @@ private:
         }
     }
 
-    void test_speed(HealthTest test, const SweepSpec& spec) {
+    /// A rate that falls short is measured again until `deadline`, and the best is kept.
+    void test_speed(HealthTest test, const SweepSpec& spec, Clock::time_point deadline = {}) {
         Sweep heading = heading_of(spec);
-        if (!earlier(test, exact_text(heading.parameters, "peer"))) {
-            begin(test, std::move(heading));
-            Beats beats(*this);
-            add_tested(test, run({&spec, 1}, beats).sweeps.at(0));
+        if (earlier(test, exact_text(heading.parameters, "peer"))) {
+            return;
+        }
+        begin(test, std::move(heading));
+        Beats beats(*this);
+        const auto measure = [&] { return tested(test, run({&spec, 1}, beats).sweeps.at(0)); };
+        Sweep best = measure();
+        while (Clock::now() < deadline && falls_short(best)) {
+            Sweep again = measure();
+            if (!rate_of(again) || rate_of(again) > rate_of(best)) {
+                best = std::move(again);
+            }
+        }
+        m_board.add_sweep(m_seat, std::move(best));
+    }
+
+    /// Others' traffic slows a sound link for seconds at a time. The cards share the time to wait.
+    void test_host_link() {
+        constexpr double kLongestWaitSeconds = 30;
+        const auto cards = std::ranges::count_if(
+            m_shared.devices, [](const FoundDevice& device) { return !device.info.on_host(); });
+        const std::chrono::duration<double> wait(
+            std::min(kLongestWaitSeconds, m_request.duration_s / 2) / static_cast<double>(cards));
+        const auto deadline = Clock::now() + std::chrono::duration_cast<Clock::duration>(wait);
+        const NearCores near(m_device.info);
+        for (const HealthTest test : {HealthTest::ToDevice, HealthTest::ToHost}) {
+            test_speed(test, spec_of(test, m_device), deadline);
         }
     }
 
@@ -228,7 +261,7 @@ private:
         }
         point.details.push_back({"free_bytes", free});
         m_memory_test = sweep;
-        add_tested(kTest, std::move(sweep));
+        m_board.add_sweep(m_seat, tested(kTest, std::move(sweep)));
     }
 
     /// As much as was tested and still fits, or else what two runs in each phase can cover.
@@ -273,7 +306,7 @@ private:
                                          : arithmetic_load(spec)});
         } catch (const Error&) {
             record_failure(sweep.points.emplace_back(Point{.x = 0}));
-            add_tested(test, std::move(sweep));
+            m_board.add_sweep(m_seat, tested(test, std::move(sweep)));
         }
     }
 

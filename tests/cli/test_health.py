@@ -130,6 +130,11 @@ def test_a_lone_h100_that_is_15_percent_slow_fails_and_blames_its_power_limit():
     assert "set to 400 W" in failed["matrix rate"]["cause"]
 
 
+def test_a_host_link_that_is_crowded_for_a_while_is_measured_again():
+    record = run_json("health -d faulty:0 --duration 3", env=node("h100,crowded"))
+    assert findings(record, "pass")["faulty:0", "host to device"]["measured"] == pytest.approx(53e9)
+
+
 def test_a_slow_good_node_excuses_only_links_and_a_lowered_power_limit():
     run(CHECK, "-d faulty:0 --out slow", env=node("h100,weak"), code=5)
     failed, _ = failures("h100,weak", "-d faulty:0 --expect slow.json")

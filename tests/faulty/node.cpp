@@ -4,10 +4,12 @@
 //   slow   by 15%, from the fifth cycle on            weak          by 15% throughout
 //   lose, hang  in the third cycle                    idle          its memory test does nothing
 //   garble, cut  its links to the others, which otherwise go through the host
+//   crowded  its host link has half its rate for the first 0.3 s of use
 // With `h100` all three say that they are that card, and with `two` there is one less.
 #include <unistd.h>
 
 #include <algorithm>
+#include <chrono>
 #include <cstring>
 
 #include "core/plugin.hpp"
@@ -137,7 +139,10 @@ private:
         } else if (kernel == "transfer") {
             const u64 bytes = launch.params.as<TransferParams>().bytes;
             std::memcpy(addresses[1], addresses[0], bytes);
-            m_counted_s += static_cast<double>(bytes) / kHostLinkRate;
+            static const auto first_use = std::chrono::steady_clock::now();
+            const bool crowded = has("crowded") && std::chrono::steady_clock::now() <
+                                                       first_use + std::chrono::milliseconds(300);
+            m_counted_s += static_cast<double>(bytes) / kHostLinkRate * (crowded ? 2 : 1);
         } else if (kernel == "memtest") {
             test_memory(launch, addresses);
         } else {
