@@ -84,6 +84,13 @@ def test_version_1_still_opens(name):
     assert "8 points passed" in Path("again.html").read_text(encoding="utf-8")
 
 
+def test_a_survey_of_release_1_0_0_still_opens():
+    old = FIXTURES / "survey-1.0.0.json"
+    run("export", old, "--format json,html --out again")
+    assert_holds(load_json("again.json"), load_json(old))
+    assert "49 points passed" in Path("again.html").read_text(encoding="utf-8")
+
+
 @pytest.mark.parametrize(
     ("kind", "shown"),
     [
