@@ -280,6 +280,7 @@ std::string heading_of(const TableRow& row) {
 /// Moves the rows from `data` on into the table, less comments, repeated headers and their titles.
 void take_rows(Table& table, TableRows& rows, TableRows::iterator data,
                const std::vector<std::string>& written_header) {
+    constexpr std::size_t kLongestCaption = 1U << 16U;
     std::string heading;
     std::size_t next_line = 0;
     for (auto row = rows.begin(); row != rows.end(); ++row) {
@@ -290,7 +291,9 @@ void take_rows(Table& table, TableRows& rows, TableRows::iterator data,
                                   !is_data_cell(row->cell(0)) && data_cells(*row) < 2;
         if (row < data || is_comment_row(*row) || titles_block) {
             heading = heading_of(*row);
-            table.caption += row < data ? heading + '\n' : "";
+            if (row < data && table.caption.size() + heading.size() < kLongestCaption) {
+                table.caption += heading + '\n';
+            }
             continue;
         }
         if (row->line != next_line) {

@@ -27,7 +27,7 @@ struct TableBlock {
 struct Table {
     std::string source;               ///< the file's name, for messages
     std::vector<std::string> header;  ///< as written; empty where there is none
-    std::string caption;              ///< the other text above the data
+    std::string caption;              ///< the other text above the data, up to 64 KiB
     std::vector<TableRow> rows;       ///< the data: never empty, and not yet checked
     std::vector<TableBlock> blocks;
     /// Where there is no header: a row of words just above the data that does not match its
