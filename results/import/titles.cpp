@@ -21,7 +21,7 @@ constexpr std::string_view kTimeWords =
     "tiempo tempo dur ";
 constexpr std::string_view kThroughputWords =
     " throughput rate tput tps qps rps iops fps op flop itop bandwidth durchsatz ";
-constexpr std::string_view kAmountWords = " b kb mb gb tb kib mib gib byte tok token ";
+constexpr std::string_view kAmountWords = " kb mb gb tb kib mib gib byte tok token ";
 constexpr std::string_view kAsideWords =
     " std stddev stdev sd deviation var variance err error ci min max minimum maximum low high "
     "efficiency ideal latency timestamp ";
@@ -44,6 +44,12 @@ bool names_throughput(const std::string& word) {
     return in_vocabulary(kThroughputWords, word) ||
            (word != "top" && word.find_first_of("kmgt") == 0 &&
             in_vocabulary(" op flop ", word.substr(1)));
+}
+
+/// `GiB_s` or `tok_s`. In lower case, since a capital would part `GiB` in two.
+bool ends_in_amount_and_unit(const std::string& lower_title) {
+    const std::vector<std::string> words = words_of(lower_title);
+    return words.size() > 1 && in_vocabulary(kAmountWords, words.end()[-2]);
 }
 
 std::string_view bracketed(std::string_view title) {
@@ -203,7 +209,7 @@ TitleMeaning read_title(std::string_view written) {
     const Quotient quotient = quotient_in(title);
     const bool says_time = has(kTimeWords) || words == std::vector<std::string>{"t"};
     const bool timed = says_time || (unit && !has(" latency "));
-    // `solve_s` is a time, and `tok_s` a rate.
+    // `solve_s` is a time, and `cells_s` a rate.
     meaning.may_be_rate = !says_time && statistic == 0 && unit == 1.0 && words.size() > 1 &&
                           !seconds_in(bracketed(title));
     const std::string last = words.empty() ? "" : words.back();
@@ -223,7 +229,7 @@ TitleMeaning read_title(std::string_view written) {
                    (word + 1 == quotient.under.end() || word[1] == "per");
     }
     const bool rate = (is_per_time(quotient) && !(says_time && quotient.under.size() > 1)) ||
-                      (meaning.may_be_rate && in_vocabulary(kAmountWords, words.end()[-2]));
+                      (meaning.may_be_rate && ends_in_amount_and_unit(lower));
     if (rate || (std::ranges::any_of(words, names_throughput) && (!timed || meaning.may_be_rate))) {
         meaning.throughput_rank = has(" error ") ? 0 : per_job ? 1 : rank;
         meaning.rate_unit = rate_unit_of(title);

@@ -21,7 +21,7 @@ struct TitleMeaning {
     bool may_be_date = false;       ///< `time` may be the time of day, but `elapsed` is not
     bool may_be_minutes = false;    ///< `time_min`, which may also be a minimum
     bool unclear_unit = false;      ///< its unit has a factor that cannot be read
-    bool may_be_rate = false;       ///< a time only by its last word, as `tok_s` is
+    bool may_be_rate = false;       ///< a time only by its last word, as `cells_s` is
     bool per_job = false;           ///< a rate such as `img/s/GPU`
     bool may_be_summed = false;     ///< a time such as `CPU time` or `core-hours`
     bool clock_in_hours = false;    ///< `4:00` is four hours
