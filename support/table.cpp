@@ -51,20 +51,16 @@ void drop_errors(std::vector<std::string>& cells) {
 /// A comment after a number runs to the end of the row.
 void part_comment(TableRow& row, char separator) {
     std::vector<std::string>& cells = row.cells;
-    const auto keep_comment = [&] {
-        const std::string text = join(cells, " ");
-        row.comment = trim(std::string_view(text).substr(text.rfind('#') + 1));
-    };
     for (std::size_t i = 0; i < cells.size(); ++i) {
         const std::size_t mark = cells[i].find('#');
-        if (mark == 0 && i > 0 && is_data_cell(cells[i - 1]) &&
-            (separator == ' ' || cells[i].starts_with("# "))) {
-            keep_comment();
-            cells.resize(i);
-        } else if (mark != std::string::npos && is_data_cell(trim(cells[i].substr(0, mark)))) {
-            keep_comment();
+        const bool whole_cell = mark == 0 && i > 0 && is_data_cell(cells[i - 1]) &&
+                                (separator == ' ' || cells[i].starts_with("# "));
+        if (whole_cell ||
+            (mark != std::string::npos && is_data_cell(trim(cells[i].substr(0, mark))))) {
+            const std::string text = join(cells, " ");
+            row.comment = trim(std::string_view(text).substr(text.rfind('#') + 1));
             cells[i] = std::string(trim(cells[i].substr(0, mark)));
-            cells.resize(i + 1);
+            cells.resize(whole_cell ? i : i + 1);
         }
     }
 }

@@ -361,9 +361,9 @@ Record read_scaling_table(const Table& whole, const ImportOptions& options) {
     }
     if (!throughput && !options.throughput) {
         question_rising_times(table, choice, record, options);
-    }
-    if (!throughput && !options.throughput && !options.weak) {
-        question_summed_times(table, choice, record);
+        if (!options.weak) {
+            question_summed_times(table, choice, record);
+        }
     }
     for (Sweep& sweep : record.sweeps) {
         sweep.notes = notes;
