@@ -1,5 +1,4 @@
-// The JSON of Google Benchmark and of hyperfine. Both name each result by its arguments, one of
-// which counts the jobs while the others name the series.
+// The JSON of Google Benchmark.
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -9,6 +8,7 @@
 
 #include "core/errors.hpp"
 #include "fit/distributions.hpp"
+#include "results/import/arguments.hpp"
 #include "results/import/collector.hpp"
 #include "results/import/doubts.hpp"
 #include "results/import/readers.hpp"
@@ -18,101 +18,6 @@
 
 namespace bench4xpu {
 namespace {
-
-struct NamedArgument {
-    std::string name;
-    std::string value;
-};
-
-using NamedArguments = std::vector<NamedArgument>;
-
-std::optional<double> as_job_count(const std::string& value) {
-    try {
-        const auto jobs = static_cast<double>(parse_count(value, "jobs"));
-        return is_usable_quantity(jobs) ? std::optional(jobs) : std::nullopt;
-    } catch (const InputError&) {
-        return std::nullopt;
-    }
-}
-
-/// The values that each argument takes in a file.
-using ArgumentValues = std::map<std::string, std::set<std::string>>;
-
-void add_values(const NamedArguments& arguments, ArgumentValues& values) {
-    for (const auto& [name, value] : arguments) {
-        values[name].insert(value);
-    }
-}
-
-/// The position of the argument that `--x` names, or else of the count most likely to be jobs.
-std::optional<std::size_t> jobs_argument(const NamedArguments& arguments,
-                                         const ArgumentValues& values, const std::string& wanted) {
-    std::optional<std::size_t> best;
-    std::tuple<bool, int, bool> best_merit{false, -1, false};
-    for (std::size_t i = 0; i < arguments.size(); ++i) {
-        const auto& [name, value] = arguments[i];
-        const bool setting = name == "iterations" || name == "repeats" || name.ends_with("_time");
-        const bool allowed = wanted.empty() ? !setting : to_lower(name) == to_lower(wanted);
-        const int rank = read_title(name).jobs_rank;
-        const bool varies = values.at(name).size() > 1;
-        const std::tuple merit{varies && rank > 1, rank, varies};
-        if (allowed && merit > best_merit && is_number(value.substr(0, 1)) && as_job_count(value)) {
-            best = i;
-            best_merit = merit;
-        }
-    }
-    return best;
-}
-
-double checked_time(const Json& value, double seconds) {
-    const double time_s = value.number() * seconds;
-    if (!is_usable_quantity(time_s)) {
-        value.fail(fmt::format("should be a positive time, {} s", kUsableQuantities));
-    }
-    return time_s;
-}
-
-/// A time that rises in step with an unnamed argument marks a size, so another may be the jobs.
-void question_unnamed_axes(const Record& record, const std::map<std::string, std::string>& axes,
-                           const std::map<std::string, ArgumentValues>& values,
-                           std::string_view source) {
-    for (const Sweep& sweep : record.sweeps) {
-        const auto axis = axes.find(sweep.workload);
-        if (axis == axes.end() || !is_number(axis->second) || !rises_in_step(sweep)) {
-            continue;
-        }
-        for (const auto& [name, taken] : values.at(split(sweep.workload, '/').front())) {
-            if (name != axis->second && taken.size() > 1 && as_job_count(*taken.rbegin())) {
-                throw InputError(fmt::format(
-                    "{}: the time of {} rises in step with argument {}, as with a size, so the "
-                    "jobs may be argument {}. Name them with --x",
-                    source, sweep.workload, axis->second, name));
-            }
-        }
-    }
-}
-
-/// Says in each sweep where its jobs came from, and refuses an `--x` that nothing has.
-Record with_axes_noted(Record record, const std::map<std::string, std::string>& axes,
-                       std::string_view source, const ImportOptions& options) {
-    if (axes.empty() && !options.x.empty()) {
-        throw InputError(
-            fmt::format("{}: no result has a count called \"{}\" for --x", source, options.x));
-    }
-    for (Sweep& sweep : record.sweeps) {
-        const auto axis = axes.find(sweep.workload);
-        sweep.notes.insert(sweep.notes.begin(),
-                           axis == axes.end()
-                               ? "No argument counts jobs, so this is a single point."
-                               : fmt::format("Jobs are from the argument \"{}\".", axis->second));
-        if (options.x.empty() && !options.weak && rises_in_step(sweep)) {
-            sweep.notes.emplace_back(
-                "The time rises in step with it, as with a size. If it is one, no scaling law "
-                "applies; --x names another argument.");
-        }
-    }
-    return record;
-}
 
 /// `BM_sort/1024/threads:4` has the arguments 1 = 1024 and threads = 4.
 NamedArguments gbench_arguments(const std::vector<std::string>& parts) {
@@ -255,24 +160,24 @@ Summary summary_of_aggregates(double median_s, double relative_stddev, double re
             median_s * std::exp(-reach), median_s * std::exp(reach)};
 }
 
-NamedArguments hyperfine_parameters(const Json& result) {
-    NamedArguments arguments;
-    if (const auto parameters = result.find("parameters")) {
-        for (const auto& [name, value] : parameters->members()) {
-            arguments.push_back(
-                {name, value.is_text() ? value.text() : fmt::format("{}", value.number())});
+/// A time that rises in step with an unnamed argument marks a size, so another may be the jobs.
+void question_unnamed_axes(const Record& record, const std::map<std::string, std::string>& axes,
+                           const std::map<std::string, ArgumentValues>& values,
+                           std::string_view source) {
+    for (const Sweep& sweep : record.sweeps) {
+        const auto axis = axes.find(sweep.workload);
+        if (axis == axes.end() || !is_number(axis->second) || !rises_in_step(sweep)) {
+            continue;
         }
-    } else if (const auto parameter = result.find("parameter")) {
-        arguments.push_back({"parameter", parameter->text()});
+        for (const auto& [name, taken] : values.at(split(sweep.workload, '/').front())) {
+            if (name != axis->second && taken.size() > 1 && as_job_count(*taken.rbegin())) {
+                throw InputError(fmt::format(
+                    "{}: the time of {} rises in step with argument {}, as with a size, so the "
+                    "jobs may be argument {}. Name them with --x",
+                    source, sweep.workload, axis->second, name));
+            }
+        }
     }
-    return arguments;
-}
-
-bool hyperfine_failed(const Json& result) {
-    const std::optional<Json> codes = result.find("exit_codes");
-    return codes && std::ranges::any_of(codes->items(), [](const Json& code) {
-               return code.is_null() || code.number() != 0;
-           });
 }
 
 }  // namespace
@@ -353,63 +258,6 @@ Record read_gbench(const Json& document, std::string_view source, const ImportOp
         record.environment = context->fields();
     }
     return record;
-}
-
-Record read_hyperfine(const Json& document, std::string_view source, const ImportOptions& options) {
-    const std::vector<Json> results = document.at("results").items();
-    ArgumentValues values;
-    for (const Json& result : results) {
-        add_values(hyperfine_parameters(result), values);
-    }
-    std::vector<CountedLabel> commands;
-    std::vector<std::string> axis_names;
-    for (const Json& result : results) {
-        const NamedArguments arguments = hyperfine_parameters(result);
-        const std::optional<std::size_t> axis = jobs_argument(arguments, values, options.x);
-        std::string command = result.at("command").text();
-        for (std::size_t i = 0; i < arguments.size(); ++i) {
-            const auto& [name, value] = arguments[i];
-            command += i == axis ? "" : fmt::format(" {}={}", name, value);
-        }
-        commands.push_back({command, axis ? arguments[*axis].value : ""});
-        axis_names.push_back(axis ? arguments[*axis].name : "");
-    }
-
-    SampleCollector collector(foreign_sweep("command", options.weak.value_or(false)), false,
-                              source);
-    const std::vector<std::string> patterns = label_patterns(commands);
-    std::map<std::string, std::string> axes;
-    std::map<std::pair<std::string, double>, std::size_t> namesakes;
-    std::map<std::string, std::size_t> zeros;
-    for (std::size_t i = 0; i < results.size(); ++i) {
-        const double jobs = as_job_count(commands[i].jobs).value_or(1);
-        const std::size_t nth = ++namesakes[{patterns[i], jobs}];
-        const std::string series =
-            nth == 1 ? patterns[i] : fmt::format("{} ({})", patterns[i], nth);
-        if (!axis_names[i].empty()) {
-            axes[series] = axis_names[i];
-        }
-        const std::optional<Json> listed = results[i].find("times");
-        std::vector<Json> times = listed ? listed->items() : std::vector{results[i].at("median")};
-        // hyperfine subtracts the shell's start-up, which can leave nothing.
-        zeros[series] += std::erase_if(times, [](const Json& time) { return time.number() == 0; });
-        if (hyperfine_failed(results[i])) {
-            collector.fail(series, jobs, Status::Failed, "the command did not exit with 0");
-        } else if (times.empty()) {
-            collector.fail(series, jobs, Status::Unsupported, "hyperfine has no time above 0");
-        }
-        for (const Json& time : times) {
-            collector.add(series, jobs, checked_time(time, 1));
-        }
-    }
-    Record record = collector.finish();
-    for (Sweep& sweep : record.sweeps) {
-        sweep.notes = {"Times are hyperfine's wall times, in seconds."};
-        if (const std::size_t count = zeros[sweep.workload]; count > 0) {
-            sweep.notes.push_back(fmt::format("Samples of 0 s are left out ({}).", count));
-        }
-    }
-    return with_axes_noted(std::move(record), axes, source, options);
 }
 
 }  // namespace bench4xpu
