@@ -97,6 +97,66 @@ std::vector<Cost> costs_of(const Table& table, const ColumnChoice& choice,
     return costs;
 }
 
+/// From one job count of a series to the next, in logarithms.
+struct Step {
+    std::size_t from_row = 0;
+    std::size_t to_row = 0;
+    double jobs = 0;
+    double time = 0;
+};
+
+/// Those of each series, by rising jobs. The first row of a job count stands for it.
+std::vector<Step> steps_of(std::vector<Cost> costs, const Series& series) {
+    const auto place = [&](const Cost& cost) {
+        return std::tie(series.names[cost.row], cost.jobs);
+    };
+    std::ranges::stable_sort(costs, {}, place);
+    costs.erase(std::ranges::unique(costs, {}, place).begin(), costs.end());
+    std::vector<Step> steps;
+    for (std::size_t at = 1; at < costs.size(); ++at) {
+        const Cost& from = costs[at - 1];
+        const Cost& to = costs[at];
+        if (series.names[from.row] == series.names[to.row]) {
+            const double jobs = std::log(to.jobs / from.jobs);
+            steps.push_back(
+                {from.row, to.row, jobs, std::log(to.job_seconds / from.job_seconds) - jobs});
+        }
+    }
+    return steps;
+}
+
+/// The first step at which the column changes and the time leaves the slope of both neighbouring
+/// steps, the same way and at least half as far. A column that changes at most steps is no setting.
+std::optional<Step> leap_with(const Table& table, std::size_t column,
+                              const std::vector<Step>& steps) {
+    const auto change = [&](const Step& step) {
+        const auto from = written_size(table, table.rows[step.from_row], column);
+        const auto to = written_size(table, table.rows[step.to_row], column);
+        return from > 0 && to > 0 ? std::log(*to / *from) : NAN;
+    };
+    const auto is_level = [&](const Step& step) { return change(step) == 0; };
+    if (2 * std::ranges::count_if(steps, is_level) < std::ssize(steps)) {
+        return std::nullopt;
+    }
+    for (std::size_t at = 0; at < steps.size(); ++at) {
+        const Step& step = steps[at];
+        const double grown = change(step);
+        double leap = HUGE_VAL;
+        for (const std::size_t beside : {at - 1, at + 1}) {
+            if (beside < steps.size() && is_level(steps[beside]) &&
+                (steps[beside].to_row == step.from_row || steps[beside].from_row == step.to_row)) {
+                const double expected = steps[beside].time / steps[beside].jobs * step.jobs;
+                leap = std::min(leap, (step.time - expected) * std::copysign(1.0, grown));
+            }
+        }
+        if (std::abs(grown) >= std::log(1.5) && std::isfinite(leap) &&
+            leap > std::max(std::log(1.5), std::abs(grown) / 2)) {
+            return step;
+        }
+    }
+    return std::nullopt;
+}
+
 /// Whether each series has the column grow as the jobs do, or as the side of a square or a cube.
 bool grows_with_jobs(const Table& table, const ColumnChoice& choice, const Series& series,
                      std::size_t column, double exponent) {
@@ -151,6 +211,27 @@ void question_rising_times(const Table& table, const ColumnChoice& choice, const
     }
 }
 
+void question_late_falls(const Table& table, const ColumnChoice& choice, const Record& record) {
+    const auto falls_late = [](const Sweep& sweep) {
+        const std::vector<double> exponents = Growth(sweep).exponents;
+        return exponents.size() > 1 && exponents.front() > -0.5 &&
+               exponents.back() < std::min(1.25 * exponents.front(), -0.05);
+    };
+    if (!choice.throughput && !choice.unit &&
+        is_number(table.rows.front().cell(choice.values.front())) &&
+        std::ranges::all_of(record.sweeps, falls_late)) {
+        throw InputError(fmt::format(
+            "{}, from line {}: {} falls slowly and then faster, as a throughput does under "
+            "contention. Add --throughput or --time",
+            table.source, table.rows.front().line, column_name(table, choice.values.front())));
+    }
+}
+
+bool hardly_changes(const Sweep& sweep) {
+    const auto is_near = [](double time) { return time > 0.8 && time < 2; };
+    return !falls_as_for_fixed_work(sweep) && std::ranges::all_of(Growth(sweep).times, is_near);
+}
+
 void question_strong_scaling(const Table& table, const ColumnChoice& choice, const Series& series,
                              const Record& record) {
     if (std::ranges::all_of(record.sweeps, falls_as_for_fixed_work)) {
@@ -195,7 +276,7 @@ void question_summed_times(const Table& table, const ColumnChoice& choice, const
     }
 }
 
-void question_counted_labels(const Table& table, const ColumnChoice& choice) {
+void question_go_benchmarks(const Table& table, const ColumnChoice& choice) {
     for (const std::size_t column : choice.others) {
         const auto has_own_count = [&](const TableRow& row) {
             const std::string_view label = row.cell(column);
@@ -209,6 +290,25 @@ void question_counted_labels(const Table& table, const ColumnChoice& choice) {
                 "{}: {} seems to end in its job count, so {} would not be that. Give the jobs a "
                 "column of their own, and the columns titles and units",
                 table.where(*row, column), row->cell(column), column_name(table, choice.jobs)));
+        }
+    }
+}
+
+void question_leaps(const Table& table, const ColumnChoice& choice, const Series& series,
+                    const std::vector<std::string>& failures) {
+    const std::vector<Step> steps = steps_of(costs_of(table, choice, failures), series);
+    for (const std::size_t column : choice.others) {
+        const TitleMeaning meaning = meaning_of(table, column);
+        if (meaning.is_result() || meaning.jobs_rank > 1) {
+            continue;
+        }
+        if (const auto step = leap_with(table, column, steps)) {
+            const TableRow& row = table.rows[step->to_row];
+            throw InputError(fmt::format(
+                "{}: it changes from {} to {} and the time leaps with it, so the work may differ. "
+                "Add --by {} to keep the rows apart, or --by none to fit them together",
+                table.where(row, column), table.rows[step->from_row].cell(column), row.cell(column),
+                column + 1));
         }
     }
 }

@@ -177,6 +177,10 @@ std::string reading_note(const Table& table, const ColumnChoice& choice, const S
     }
     note += series.by_block ? " Each block of rows is a series; --by none pools them." : "";
     note += left_out.empty() ? "" : fmt::format(" Left out: {}.", column_names(table, left_out));
+    if (!choice.throughput && !choice.unit && !table.header.empty() &&
+        is_number(table.rows.front().cell(choice.values.front()))) {
+        return note + " If those are rates, add --throughput.";
+    }
     return note + (choice.throughput.value_or(false)
                        ? " A time here is the inverse of a throughput."
                        : "");
@@ -273,6 +277,22 @@ void refuse_extra_numbers(const Table& table, const TableRow& row) {
     }
 }
 
+/// Words alone, between rows of numbers, head a table whose columns may mean something else.
+void refuse_second_table(const Table& table) {
+    const auto starts_with_digit = [](std::string_view cell) {
+        return is_number(cell.substr(0, 1));
+    };
+    for (const TableRow& row : table.rows) {
+        if (std::ranges::none_of(row.cells, starts_with_digit) &&
+            std::ranges::none_of(row.cells, is_number)) {
+            throw InputError(fmt::format(
+                R"({}, line {}: expected numbers, got "{}". If another table starts there, save )"
+                "each in a file of its own, or give both the same header",
+                table.source, row.line, trim(join(row.cells, " "))));
+        }
+    }
+}
+
 /// Returns a note on the rows that it left out, or nothing.
 std::string collect_rows(const Table& table, const ColumnChoice& choice, const Series& series,
                          const std::vector<std::string>& failures, SampleCollector& collector) {
@@ -332,12 +352,13 @@ std::string collect_rows(const Table& table, const ColumnChoice& choice, const S
 
 Record read_scaling_table(const Table& whole, const ImportOptions& options) {
     const Table table = with_captioned_unit(with_units_joined(without_closing_rows(whole)));
+    refuse_second_table(table);
     refuse_extra_numbers(table, table.rows.front());
     const std::string header_note =
         table.unmatched_header ? unmatched_header_note(table, options) : "";
     ColumnChoice choice = choose_columns(table, options);
     if (options.x.empty()) {
-        question_counted_labels(table, choice);
+        question_go_benchmarks(table, choice);
     }
     const std::vector<std::string> failures = take_failures(table, choice);
     const Series series = find_series(table, choice);
@@ -355,18 +376,24 @@ Record read_scaling_table(const Table& whole, const ImportOptions& options) {
     question_rate_units(table, choice, series);
     if (!options.by) {
         question_odd_rows(table, choice, series, failures);
+        question_leaps(table, choice, series, failures);
     }
     if (!throughput && !options.weak) {
         question_strong_scaling(table, choice, series, record);
     }
     if (!throughput && !options.throughput) {
         question_rising_times(table, choice, record, options);
+        question_late_falls(table, choice, record);
         if (!options.weak) {
             question_summed_times(table, choice, record);
         }
     }
     for (Sweep& sweep : record.sweeps) {
         sweep.notes = notes;
+        if (!throughput && !options.weak && hardly_changes(sweep)) {
+            sweep.notes.emplace_back(
+                "The time hardly changes. If the work grew with the jobs, add --scaling weak.");
+        }
     }
     return record;
 }

@@ -75,6 +75,8 @@ def test_a_rate_is_not_read_as_a_time(title, options):
         ("threads,time,failed\n1,100,0\n2,52,0\n4,28,0\n8,9,3\n", "line 5, failed: .*--by none"),
         ("BenchmarkA-1 612 2000 ns/op\nBenchmarkA-2 1143 1050 ns/op\n", "line 1.*its job count"),
         (f"ranks,time\n{RATES}", "--throughput or --time"),
+        ("users,score\n1,1000\n2,930\n4,700\n8,380\n", "score.* faster.*--throughput or --time"),
+        ("|threads|time|\n|-|-|\n|1|9|\n|2|5|\n\n|ranks|MB/s|\n|-|-|\n|4|90|\n", "line 6.*another"),
         (f"ranks,img/sec/GPU\n{RATES}", "for each job.*--throughput"),
         (f"users,req/s/user\n{RATES}", "for each job"),
         (f"gpus,tokens/gpu/s\n{RATES}", "for each job"),
@@ -91,6 +93,34 @@ def test_a_rate_is_not_read_as_a_time(title, options):
 )
 def test_where_two_readings_remain_it_asks(content, message):
     assert re.search(message, run("fit", saved(content), code=2).stderr, re.DOTALL)
+
+
+@pytest.mark.parametrize("factor", [10, 2, 0.1])
+@pytest.mark.parametrize("first", [8, 32])
+def test_a_setting_with_which_the_time_leaps_is_asked_about(factor, first):
+    steps = {n: 100 * (factor if n >= first else 1) for n in (1, 2, 4, 8, 16, 32)}
+    table = "threads,steps,time\n" + "".join(
+        f"{n},{count:g},{count * (0.02 + 0.98 / n):.3f}\n" for n, count in steps.items()
+    )
+    assert re.search(f"line {first.bit_length() + 1}, steps: .*--by 2", refusal(table))
+    assert [len(sweep["points"]) for sweep in fitted(table, "--by none")] == [6]
+    assert [min(curve(sweep)) for sweep in fitted(table, "--by 2")] == [1, first]
+
+
+@pytest.mark.parametrize("times", [(96, 50, 27, 15, 9, 6), (96, 50, 27, 26, 25, 25)])
+def test_a_setting_that_leaves_the_curve_smooth_is_left_out(times):
+    table = "".join(f"{2**i},{1 + i // 3},{time}\n" for i, time in enumerate(times))
+    (sweep,) = fitted("threads,sockets,time\n" + table)
+    assert 'Left out: "sockets"' in notes(sweep)
+
+
+def test_what_nothing_in_the_table_settles_is_said():
+    flat = "nodes,time\n1,10\n2,10.2\n4,10.5\n"
+    assert "add --scaling weak" in notes(fitted(flat)[0])
+    assert "add --scaling weak" not in notes(fitted(flat, "--scaling strong")[0])
+    untitled = "threads,score\n" + rows("{n},{t}")
+    assert "add --throughput" in notes(fitted(untitled)[0])
+    assert "add --throughput" not in notes(fitted(untitled, "--time")[0])
 
 
 def test_the_option_settles_the_scaling():
