@@ -19,6 +19,7 @@
 #include "results/record/load.hpp"
 #include "results/record/npz/record_npz.hpp"
 #include "results/record/record_json.hpp"
+#include "support/strings.hpp"
 #include "support/text_file.hpp"
 
 namespace bench4xpu {
@@ -213,13 +214,33 @@ struct RecordStore::State {
             // The other formats' names follow from the base, and were checked at the start.
             const bool names_vary = format == Format::Legacy || format == Format::Svg;
             if (names_vary && mode != Mode::Force && !resumed && fs::exists(file.path)) {
-                throw OutputError(fmt::format(
-                    "{} exists; replace it with `bench4xpu export {}.json --format {} --force`",
-                    file.path.string(), base.string(), name_of(format)));
+                throw OutputError(file.path.string() + " exists");
             }
             replace_file(file.path, file.bytes);
             written.push_back(file.path);
         }
+    }
+
+    /// The record is saved by now, so a failure says how to get this format and those after it.
+    void write_export(std::vector<Format>::const_iterator format, std::string_view json) try {
+        write_format(*format, json);
+    } catch (const OutputError& error) {
+        std::vector<std::string> names;
+        std::vector<std::string> stale;
+        for (; format != formats.end(); ++format) {
+            names.emplace_back(name_of(*format));
+            const fs::path path = with_suffix(base, suffix_of(*format));
+            std::error_code ignored;
+            if (*format != Format::Legacy && fs::exists(path, ignored)) {
+                stale.push_back(path.string());
+            }
+        }
+        throw OutputError(fmt::format(
+            "{}. The record is saved in {}{}; `bench4xpu export` writes the rest from it, with "
+            "--format {} --force",
+            error.what(), with_suffix(base, suffix_of(Format::Json)).string(),
+            stale.empty() ? "" : ", but the earlier one is still in " + join(stale),
+            join(names, ",")));
     }
 
     const fs::path base;
@@ -375,7 +396,7 @@ std::vector<fs::path> RecordStore::finish(bool complete) {
     for (auto format = exports; format != state.formats.end(); ++format) {
         // A legacy file cannot say that it is unfinished, and would pass for a shorter sweep.
         if (complete || *format != Format::Legacy) {
-            state.write_format(*format, json);
+            state.write_export(format, json);
         }
     }
     state.journal.close();

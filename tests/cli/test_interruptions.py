@@ -141,6 +141,22 @@ def test_a_forced_run_that_cannot_write_keeps_the_old_files(room):
     assert (len(jobs_of(saved())), files().keys()) == (60, before.keys())
 
 
+def test_a_forced_run_whose_export_fails_names_the_files_that_are_old():
+    words = SWEEP + " --format html,csv --force"
+    run(words, env=faults())
+    before = files()
+    room = (len(before["run.json"]) + len(before["run.html"])) // 2
+
+    def limit():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (room, room))
+
+    stderr = run(words.replace("1:6", "1:5"), env=faults(), code=1, preexec_fn=limit).stderr
+    assert "still in run.html, run.csv;" in stderr
+    assert (len(jobs_of(saved())), files()["run.csv"]) == (5, before["run.csv"])
+    run("export run.json", stderr[stderr.index("--format") :])
+    assert files()["run.csv"].count(b"\n") == before["run.csv"].count(b"\n") - 1
+
+
 def test_an_interrupted_run_leaves_no_legacy_file():
     process = start(SWEEP + " --format legacy", "hang@4")
     wait_for_points(3)
