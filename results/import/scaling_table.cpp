@@ -286,7 +286,7 @@ void refuse_second_table(const Table& table) {
         if (std::ranges::none_of(row.cells, starts_with_digit) &&
             std::ranges::none_of(row.cells, is_number)) {
             throw InputError(fmt::format(
-                R"({}, line {}: expected numbers, got "{}". If another table starts there, save )"
+                R"({}, line {}: expected numbers, got "{:.60}". If another table starts there, save )"
                 "each in a file of its own, or give both the same header",
                 table.source, row.line, trim(join(row.cells, " "))));
         }
