@@ -9,6 +9,7 @@
 #include "core/errors.hpp"
 #include "results/import/collector.hpp"
 #include "results/import/titles.hpp"
+#include "support/parse.hpp"
 #include "support/strings.hpp"
 #include "support/written_number.hpp"
 
@@ -333,6 +334,29 @@ std::optional<double> cell_quantity(const Table& table, const TableRow& row, std
     const std::string_view cell = row.cell(column);
     return is_number(cell) ? table.real(row, column)
                            : written_duration_s(replace_all(std::string(cell), " ", ""));
+}
+
+std::optional<double> written_size(const Table& table, const TableRow& row, std::size_t column) {
+    if (is_number(row.cell(column))) {
+        return table.real(row, column);
+    }
+    const std::string_view cell = row.cell(column);
+    const std::string text = replace_all(to_lower(cell.substr(cell.find('=') + 1)), "\u00d7", "x");
+    double size = 1;
+    for (const std::string& factor : split(replace_all(text, "*", "x"), 'x')) {
+        const std::size_t end = std::min(factor.find_first_not_of("0123456789."), factor.size());
+        const std::string_view rest = trim(std::string_view(factor).substr(end));
+        const auto plain = plain_number(factor.substr(0, end), '.');
+        if (!plain || factor.size() > 32 || rest.find_first_of(":%") != std::string_view::npos) {
+            return std::nullopt;
+        }
+        const double number = parse_real(*plain, "a size");
+        const auto power = rest.starts_with('^') ? plain_number(rest.substr(1), '.') : std::nullopt;
+        const std::size_t prefix = rest.empty() ? 0 : std::string_view("kmgt").find(rest[0]) + 1;
+        size *= power ? std::pow(number, parse_real(*power, table.where(row, column)))
+                      : number * std::pow(1000.0, static_cast<double>(prefix));
+    }
+    return size;
 }
 
 std::optional<double> row_time(const Table& table, const TableRow& row,

@@ -33,6 +33,9 @@ bool holds_quantities(const Table& table, std::size_t column);
 /// A number, or a duration in seconds: enough to compare a column's cells with each other.
 std::optional<double> cell_quantity(const Table& table, const TableRow& row, std::size_t column);
 
+/// `4096`, `512 KiB`, `2M`, `2^20`, `N=100` or `128x128`, as nearly as tells how it grows.
+std::optional<double> written_size(const Table& table, const TableRow& row, std::size_t column);
+
 /// The row's time, or the inverse of its throughput, in any unit.
 std::optional<double> row_time(const Table& table, const TableRow& row, const ColumnChoice& choice);
 
