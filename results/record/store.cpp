@@ -393,6 +393,7 @@ std::vector<fs::path> RecordStore::finish(bool complete) {
         std::error_code ignored;
         fs::remove(with_suffix(fs::weakly_canonical(path, ignored), kReplacedSuffix), ignored);
     }
+    state.journal.clear();
     for (auto format = exports; format != state.formats.end(); ++format) {
         // A legacy file cannot say that it is unfinished, and would pass for a shorter sweep.
         if (complete || *format != Format::Legacy) {

@@ -153,6 +153,7 @@ def test_a_forced_run_whose_export_fails_names_the_files_that_are_old():
     stderr = run(words.replace("1:6", "1:5"), env=faults(), code=1, preexec_fn=limit).stderr
     assert "still in run.html, run.csv;" in stderr
     assert (len(jobs_of(saved())), files()["run.csv"]) == (5, before["run.csv"])
+    assert files().keys() == before.keys()
     run("export run.json", stderr[stderr.index("--format") :])
     assert files()["run.csv"].count(b"\n") == before["run.csv"].count(b"\n") - 1
 
