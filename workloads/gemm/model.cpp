@@ -160,7 +160,8 @@ std::string ignored_titles(const Table& table, const LayerColumns& used) {
     std::vector<std::string> titles;
     for (std::size_t column = 0; column < table.header.size(); ++column) {
         if (column != used.m && column != used.k && column != used.n && column != used.batch &&
-            !table.header[column].empty() && is_number(table.rows.front().cell(column))) {
+            !table.header[column].empty() &&
+            (column > 0 || is_number(table.rows.front().cell(column)))) {
             titles.push_back(fmt::format(R"(column "{}")", table.header[column]));
         }
     }
