@@ -35,8 +35,10 @@ std::vector<std::filesystem::path> records_in_folder(const std::filesystem::path
     return paths;
 }
 
-/// `list` is a file, a folder, or several of them between commas.
-void add_runs(const std::string& list, std::vector<Record>& runs) {
+/// `list` is a file, a folder, or several of them between commas. `readings` gets what was
+/// taken from each file of another program.
+void add_runs(const std::string& list, std::vector<Record>& runs,
+              std::vector<std::string>& readings) {
     std::error_code ignored;
     for (const std::string& name : split_paths(list)) {
         for (const std::filesystem::path& path : std::filesystem::is_directory(name, ignored)
@@ -48,6 +50,10 @@ void add_runs(const std::string& list, std::vector<Record>& runs) {
             if (std::ranges::count(runs, record) > 0) {
                 warn(path.string() + " repeats another run on its side and is left out");
             } else {
+                if (!record.sweeps.empty() && record.sweeps[0].timing.empty() &&
+                    !record.sweeps[0].notes.empty()) {
+                    readings.push_back(path.string() + ": " + record.sweeps[0].notes[0]);
+                }
                 runs.push_back(std::move(record));
             }
         }
@@ -85,9 +91,11 @@ int compare_files(const CommandLine& line) {
     }
     std::vector<Record> old_runs;
     std::vector<Record> new_runs;
-    add_runs(sides[0], old_runs);
-    add_runs(sides[1], new_runs);
+    std::vector<std::string> readings;
+    add_runs(sides[0], old_runs, readings);
+    add_runs(sides[1], new_runs, readings);
     Comparison comparison = compare_records(old_runs, new_runs, threshold);
+    comparison.notes.insert(comparison.notes.begin(), readings.begin(), readings.end());
     comparison.strict = line.has("strict");
     print(line.has("json") ? comparison_json(comparison) : comparison_text(comparison));
     if (comparison.sweeps.empty() && !comparison.failed()) {

@@ -40,7 +40,7 @@ std::string changes_table(const SweepChange& sweep) {
              point.new_s ? format_seconds(*point.new_s / point.loads) : "",
              point.new_s ? fmt::format("{:.3f}", *point.new_s / point.old_s) : "",
              point.interval ? fmt::format("{:.3f} to {}", point.interval->low,
-                                          point.interval->high < 1000
+                                          point.interval->high < 1000 || point.interval->low > 999
                                               ? fmt::format("{:.3f}", point.interval->high)
                                               : ">999")
                             : "",

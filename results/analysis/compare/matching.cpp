@@ -24,6 +24,10 @@ Traits traits_of(const Sweep& sweep) {
                   {"timing", sweep.timing},
                   {"axis", sweep.axis},
                   {"emulated", sweep.device.emulated ? "yes" : "no"}};
+    // Another program's rates stay in its own unit, whereas ours follows from the workload.
+    if (sweep.timing.empty()) {
+        traits.emplace("unit", sweep.rate_unit.empty() ? "an unnamed rate" : sweep.rate_unit);
+    }
     for (const Field& parameter : sweep.parameters) {
         traits.emplace(parameter.name, exact_text(parameter.value));
     }
