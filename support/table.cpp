@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "core/errors.hpp"
+#include "support/aligned_text.hpp"
 #include "support/parse.hpp"
 #include "support/text_file.hpp"
 #include "support/written_number.hpp"
@@ -65,12 +66,31 @@ void part_comment(TableRow& row, char separator) {
     }
 }
 
+/// Markdown's `**16**`.
+void drop_emphasis(std::string& cell) {
+    const std::size_t stars = cell.find_first_not_of('*');
+    if (stars != std::string::npos && cell.ends_with(cell.substr(0, stars))) {
+        cell = cell.substr(stars, cell.size() - 2 * stars);
+    }
+}
+
+/// `<int> <dbl>`, as R prints under a tibble's titles.
+bool lists_types(const TableRow& row) {
+    return std::ranges::all_of(row.cells, [](const std::string& cell) {
+        return cell.starts_with('<') && cell.ends_with('>');
+    });
+}
+
 TableRows bare_rows(std::string_view text, char separator, std::string_view source) {
     TableRows rows = scan_rows(text, separator, source);
     for (TableRow& row : rows) {
+        if (separator == '|') {
+            std::ranges::for_each(row.cells, drop_emphasis);
+        }
         drop_errors(row.cells);
         part_comment(row, separator);
     }
+    std::erase_if(rows, lists_types);
     return rows;
 }
 
@@ -136,22 +156,6 @@ bool fit_spaced_titles(std::vector<std::string>& titles, const TableRow& data) {
     return titles.size() == data.cells.size() ||
            (titles.size() > 1 && titles.size() + 1 == data.cells.size() &&
             !is_data_cell(data.cells.back()));
-}
-
-/// In aligned columns a title may hold single blanks, and wider gaps part it from the next.
-void regroup_titles(TableRows& rows, TableRows::iterator data, std::string_view text) {
-    const std::vector<std::string> words = data[-1].cells;
-    for (std::size_t line = 1; line < data[-1].line; ++line) {
-        text.remove_prefix(text.find('\n') + 1);
-    }
-    std::vector<std::string> titles =
-        split(replace_all(std::string(text.substr(0, text.find('\n'))), "  ", "\t"), '\t');
-    std::erase(titles, "");
-    if (titles.size() == data->cells.size() && words.size() > titles.size() && titles[0] != "#") {
-        for (TableRow& row : rows) {
-            row.cells = row.cells == words ? titles : row.cells;
-        }
-    }
 }
 
 /// `(ms)`, `MB/s`, or a blank or a dash for none.
@@ -279,13 +283,19 @@ void take_rows(Table& table, TableRows& rows, TableRows::iterator data,
     constexpr std::size_t kLongestCaption = 1U << 16U;
     std::string heading;
     std::size_t next_line = 0;
+    const auto is_lone_word = [](const TableRow& row) {
+        return row.cells.size() == 1 && !is_data_cell(row.cells[0]);
+    };
+    const bool has_sections =
+        data - rows.begin() > 1 && data[-2].cells == written_header && is_lone_word(data[-1]);
     for (auto row = rows.begin(); row != rows.end(); ++row) {
         if (row->cells == written_header || row->cells == table.header) {
             continue;
         }
         const bool titles_block = row + 1 != rows.end() && row[1].cells == written_header &&
                                   !is_data_cell(row->cell(0)) && data_cells(*row) < 2;
-        if (row < data || is_comment_row(*row) || titles_block) {
+        if (row < data || is_comment_row(*row) || titles_block ||
+            (has_sections && is_lone_word(*row))) {
             heading = heading_of(*row);
             if (row < data && table.caption.size() + heading.size() < kLongestCaption) {
                 table.caption += heading + '\n';
@@ -339,10 +349,14 @@ bool is_number(std::string_view cell) {
 }
 
 Table parse_table(std::string_view text, std::string source) {
-    const std::string plain = with_plain_spaces(text);
+    std::string plain = with_plain_spaces(text);
     Table table;
     table.source = std::move(source);
     table.separator = detect_separator(plain, table.source);
+    if (auto cut = table.separator == ' ' ? cut_along_rule(plain) : std::nullopt) {
+        plain = std::move(*cut);
+        table.separator = '\t';
+    }
     TableRows rows = bare_rows(plain, table.separator, table.source);
     join_unit_rows(rows, table.separator);
 
@@ -352,7 +366,7 @@ Table parse_table(std::string_view text, std::string source) {
                          (rows.empty() ? ": the file is empty" : ": found no row of numbers"));
     }
     if (table.separator == ' ' && data != rows.begin() && data_cells(data[-1]) == 0) {
-        regroup_titles(rows, data, plain);
+        align_titles(rows, data, plain);
     }
     std::vector<std::string> written_header;
     if (const auto header = find_header(rows, data, table); header != rows.end()) {

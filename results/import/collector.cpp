@@ -70,7 +70,8 @@ void SampleCollector::add(const std::string& series, double jobs, const Summary&
 }
 
 bool SampleCollector::has(const std::string& series, double jobs) const {
-    return m_series.contains(series) && m_series.at(series).contains(jobs);
+    return m_series.contains(series) && m_series.at(series).contains(jobs) &&
+           m_series.at(series).at(jobs).status == Status::Ok;
 }
 
 void SampleCollector::fail(const std::string& series, double jobs, Status status,

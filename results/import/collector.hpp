@@ -37,6 +37,7 @@ public:
     /// For a point whose samples are not known.
     void add(const std::string& series, double jobs, const Summary& time);
 
+    /// Whether the point has a measurement, and no failure.
     [[nodiscard]] bool has(const std::string& series, double jobs) const;
 
     /// One failure takes the time away from its whole point.

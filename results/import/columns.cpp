@@ -87,7 +87,10 @@ public:
             return take(measured(m_free.front()) && !measured(m_free.back()) ? m_free.back()
                                                                              : m_free.front());
         }
-        refuse("cannot tell which column counts the jobs: name it with --x");
+        refuse(fmt::format("cannot tell which column counts the jobs: name it with --x{}",
+                           best.empty()
+                               ? ", or if they are only in a name or a command, use the tool's JSON"
+                               : ""));
     }
 
     Columns values(std::size_t jobs, std::optional<bool> throughput) {

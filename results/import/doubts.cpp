@@ -61,6 +61,16 @@ bool grows_with_jobs(const Table& table, const ColumnChoice& choice, const Serie
     return differs && widest > 1.5;
 }
 
+bool is_growing_size(const Table& table, const ColumnChoice& choice, const Series& series,
+                     std::size_t column) {
+    const TitleMeaning meaning = read_title(title_of(table, column));
+    const auto grows = [&](double exponent) {
+        return grows_with_jobs(table, choice, series, column, exponent);
+    };
+    return !meaning.is_result() && meaning.jobs_rank <= 1 && !title_of(table, column).empty() &&
+           (grows(1) || grows(1.0 / 2) || grows(1.0 / 3));
+}
+
 }  // namespace
 
 bool rises_in_step(const Sweep& sweep) {
@@ -92,7 +102,7 @@ void question_rising_times(const Table& table, const ColumnChoice& choice, const
 void question_late_falls(const Table& table, const ColumnChoice& choice, const Record& record) {
     const auto falls_late = [](const Sweep& sweep) {
         const std::vector<double> exponents = Growth(sweep).exponents;
-        return exponents.size() > 1 && exponents.front() > -0.5 &&
+        return exponents.size() > 1 && exponents.front() > -0.25 &&
                exponents.back() < std::min(1.25 * exponents.front(), -0.05);
     };
     if (!choice.throughput && !choice.unit &&
@@ -128,17 +138,34 @@ void question_strong_scaling(const Table& table, const ColumnChoice& choice, con
         refuse("a title", "speaks of weak scaling");
     }
     for (const std::size_t column : choice.others) {
-        const TitleMeaning meaning = read_title(title_of(table, column));
-        const auto grows = [&](double exponent) {
-            return grows_with_jobs(table, choice, series, column, exponent);
-        };
         const auto cell_of = [&](const TableRow& row) { return row.cell(column); };
-        const bool may_be_size =
-            !meaning.is_result() && meaning.jobs_rank <= 1 && !title_of(table, column).empty();
-        const bool size = may_be_size && (grows(1) || grows(1.0 / 2) || grows(1.0 / 3));
+        const bool size = is_growing_size(table, choice, series, column);
         if (size || std::ranges::any_of(table.rows, says_weak, cell_of)) {
             refuse(column_name(table, column),
                    size ? "grows in step with the jobs" : "speaks of weak scaling");
+        }
+    }
+}
+
+void question_level_rates(const Table& table, const ColumnChoice& choice, const Series& series,
+                          const Record& record) {
+    const auto is_level = [](const Sweep& sweep) {
+        const auto first = std::ranges::find_if(sweep.points, &Point::ok);
+        return std::all_of(first, sweep.points.end(), [&](const Point& point) {
+            return !point.ok() || point.rate() < 1.1 * first->rate();
+        });
+    };
+    if (!std::ranges::all_of(record.sweeps, is_level)) {
+        return;
+    }
+    for (const std::size_t column : choice.others) {
+        if (is_growing_size(table, choice, series, column)) {
+            throw InputError(fmt::format(
+                "{}: {} grows in step with the jobs and {} does not, so that may count steps and "
+                "not work. Multiply it by the size or name a time with --y, and add --scaling "
+                "weak; or add --throughput if it counts all the work",
+                table.source, column_name(table, column),
+                column_name(table, choice.values.front())));
         }
     }
 }

@@ -25,6 +25,11 @@ bool hardly_changes(const Sweep& sweep);
 void question_strong_scaling(const Table& table, const ColumnChoice& choice, const Series& series,
                              const Record& record);
 
+/// For a rate that hardly rises beside a size that grows with the jobs, as one in steps a second
+/// does.
+void question_level_rates(const Table& table, const ColumnChoice& choice, const Series& series,
+                          const Record& record);
+
 /// For a `CPU time` that does not fall, as a sum over the jobs would not.
 void question_summed_times(const Table& table, const ColumnChoice& choice, const Record& record);
 

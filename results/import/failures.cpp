@@ -31,6 +31,18 @@ auto* success_test(const Table& table, std::size_t column) {
     return tells && !(measured && meaning.names_failure) ? test : nullptr;
 }
 
+/// A step such as `4.extern` fails with job 4 above it, whatever it says of itself.
+void fail_steps(const Table& table, std::vector<std::string>& failures) {
+    for (std::size_t job = 0, at = 1; at < failures.size(); ++at) {
+        const std::string_view name = table.rows[at].cell(0);
+        if (name.substr(0, name.find('.')) != table.rows[job].cell(0)) {
+            job = at;
+        } else if (failures[at].empty() && name != table.rows[job].cell(0)) {
+            failures[at] = failures[job];
+        }
+    }
+}
+
 }  // namespace
 
 std::vector<std::string> take_failures(const Table& table, ColumnChoice& choice) {
@@ -58,6 +70,9 @@ std::vector<std::string> take_failures(const Table& table, ColumnChoice& choice)
     }
     marks_failures(choice.values.front());
     std::erase_if(choice.others, marks_failures);
+    if (choice.jobs != 0 && choice.values.front() != 0) {
+        fail_steps(table, failures);
+    }
     return failures;
 }
 

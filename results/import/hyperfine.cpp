@@ -31,14 +31,8 @@ bool hyperfine_failed(const Json& result) {
            });
 }
 
-}  // namespace
-
-Record read_hyperfine(const Json& document, std::string_view source, const ImportOptions& options) {
-    const std::vector<Json> results = document.at("results").items();
-    ArgumentValues values;
-    for (const Json& result : results) {
-        add_values(hyperfine_parameters(result), values);
-    }
+Record hyperfine_record(const std::vector<Json>& results, const ArgumentValues& values,
+                        std::string_view source, const ImportOptions& options) {
     std::vector<CountedLabel> commands;
     std::vector<std::string> axis_names;
     for (const Json& result : results) {
@@ -88,6 +82,50 @@ Record read_hyperfine(const Json& document, std::string_view source, const Impor
         }
     }
     return with_axes_noted(std::move(record), axes, source, options);
+}
+
+/// Whether every sweep is clearly faster at its end than at its start.
+bool gains_throughout(const Record& record) {
+    return std::ranges::all_of(record.sweeps, [](const Sweep& sweep) {
+        const Point& last = sweep.points.back();
+        return last.ok() && last.time.median_s < 0.9 * sweep.points.front().time.median_s;
+    });
+}
+
+}  // namespace
+
+Record read_hyperfine(const Json& document, std::string_view source, const ImportOptions& options) {
+    constexpr std::size_t kMostTried = 8;
+    const std::vector<Json> results = document.at("results").items();
+    ArgumentValues values;
+    for (const Json& result : results) {
+        add_values(hyperfine_parameters(result), values);
+    }
+    // Where no name says which parameter counts the jobs, it is one with which the time falls.
+    const auto names_jobs = [](const auto& one) {
+        return one.second.size() > 1 && read_title(one.first).jobs_rank > 1;
+    };
+    const auto is_job_count = [](const std::string& value) {
+        return is_number(value.substr(0, 1)) && as_job_count(value);
+    };
+    if (options.x.empty() && values.size() > 1 && values.size() <= kMostTried &&
+        std::ranges::none_of(values, names_jobs)) {
+        std::vector<Record> gaining;
+        for (const auto& [name, taken] : values) {
+            ImportOptions along = options;
+            along.x = name;
+            if (!name.empty() && taken.size() > 1 && std::ranges::all_of(taken, is_job_count)) {
+                if (Record record = hyperfine_record(results, values, source, along);
+                    gains_throughout(record)) {
+                    gaining.push_back(std::move(record));
+                }
+            }
+        }
+        if (gaining.size() == 1) {
+            return std::move(gaining.front());
+        }
+    }
+    return hyperfine_record(results, values, source, options);
 }
 
 }  // namespace bench4xpu

@@ -60,7 +60,10 @@ std::string reading_note(const Table& table, const ColumnChoice& choice, const S
     if (!series.columns.empty()) {
         note += fmt::format(" Series are from {}.", column_names(table, series.columns));
     }
-    note += series.by_block ? " Each block of rows is a series; --by none pools them." : "";
+    note += series.by_block ? " Each block of rows is a series." : "";
+    note += !choice.series && (series.by_block || !series.columns.empty())
+                ? " To pool them, add --by none."
+                : "";
     note += left_out.empty() ? "" : fmt::format(" Left out: {}.", column_names(table, left_out));
     if (!choice.throughput && !choice.unit && !table.header.empty() &&
         is_number(table.rows.front().cell(choice.values.front()))) {

@@ -100,8 +100,10 @@ std::optional<Step> leap_with(const Table& table, std::size_t column,
                 leap = std::min(leap, (step.time - expected) * std::copysign(1.0, grown));
             }
         }
+        // Jobs that only gain nothing, as on a second socket, make no leap.
+        const double least = std::log(step.time > 0 ? 1.5 : 2.2);
         if (std::abs(grown) >= std::log(1.5) && std::isfinite(leap) &&
-            leap > std::max(std::log(1.5), std::abs(grown) / 2)) {
+            leap > std::max(least, std::abs(grown) / 2)) {
             return step;
         }
     }
@@ -143,6 +145,51 @@ void question_leaps(const Table& table, const ColumnChoice& choice, const Series
                 "Add --by {} to keep the rows apart, or --by none to fit them together",
                 table.where(row, column), table.rows[step->from_row].cell(column), row.cell(column),
                 column + 1));
+        }
+    }
+}
+
+void question_pooled_rows(const Table& table, const ColumnChoice& choice, const Series& series,
+                          const std::vector<std::string>& failures) {
+    std::map<std::pair<std::string_view, double>, std::pair<Cost, Cost>> ends;  // of each point
+    for (const Cost& cost : costs_of(table, choice, failures)) {
+        auto& [fast, slow] =
+            ends.try_emplace({series.names[cost.row], cost.jobs}, cost, cost).first->second;
+        fast = cost.job_seconds < fast.job_seconds ? cost : fast;
+        slow = cost.job_seconds >= slow.job_seconds ? cost : slow;
+    }
+    for (const std::size_t column : choice.others) {
+        const TitleMeaning meaning = meaning_of(table, column);
+        std::size_t differing = 0;
+        std::vector<std::pair<Cost, Cost>> apart;
+        for (const auto& [point, pair] : ends) {
+            const auto& [fast, slow] = pair;
+            if (table.rows[fast.row].cell(column) != table.rows[slow.row].cell(column)) {
+                ++differing;
+                if (slow.job_seconds > 1.5 * fast.job_seconds) {
+                    apart.push_back(pair);
+                }
+            }
+        }
+        if (meaning.is_result() || 2 * apart.size() <= differing) {
+            continue;
+        }
+        // A setting recurs at other job counts, where a measured number or an id does not.
+        const TableRow& fast = table.rows[apart.front().first.row];
+        const TableRow& slow = table.rows[apart.front().second.row];
+        const auto recurs = [&](const TableRow& row) {
+            const std::string_view cell = row.cell(column);
+            return (cell == fast.cell(column) || cell == slow.cell(column)) &&
+                   row.cell(choice.jobs) != fast.cell(choice.jobs) &&
+                   (cell.empty() || !meaning.names_repetition);
+        };
+        if (std::ranges::any_of(table.rows, recurs)) {
+            throw InputError(fmt::format(
+                R"({}: it has "{:.40}" where line {} has "{:.40}", and at the same jobs is {:.1f} )"
+                "times as slow. Add --by {} to keep such rows apart, or --by none to pool them. If "
+                "it multiplies the jobs, give the product a column",
+                table.where(slow, column), slow.cell(column), fast.line, fast.cell(column),
+                apart.front().second.job_seconds / apart.front().first.job_seconds, column + 1));
         }
     }
 }

@@ -16,6 +16,11 @@ void question_go_benchmarks(const Table& table, const ColumnChoice& choice);
 void question_leaps(const Table& table, const ColumnChoice& choice, const Series& series,
                     const std::vector<std::string>& failures);
 
+/// For rows that would be samples of one point, though their times differ widely along with a cell
+/// that may be a setting or a remark.
+void question_pooled_rows(const Table& table, const ColumnChoice& choice, const Series& series,
+                          const std::vector<std::string>& failures);
+
 /// For a row that is faster than the others can explain, and has a remark that most rows lack.
 /// `failures` is empty for each row that counts as measured.
 void question_odd_rows(const Table& table, const ColumnChoice& choice, const Series& series,

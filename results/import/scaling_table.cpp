@@ -110,11 +110,15 @@ std::string collect_rows(const Table& table, const ColumnChoice& choice, const S
 }  // namespace
 
 Record read_scaling_table(const Table& whole, const ImportOptions& options) {
-    const Table table = tidy_table(whole);
+    Table table = tidy_table(whole);
     refuse_extra_numbers(table, table.rows.front());
     const std::string header_note =
         table.unmatched_header ? unmatched_header_note(table, options) : "";
     ColumnChoice choice = choose_columns(table, options);
+    if (move_unit_to_titles(table, choice)) {
+        choice.throughput =
+            options.throughput.value_or(meaning_of(table, choice.values[0]).throughput_rank > 0);
+    }
     if (options.x.empty()) {
         question_go_benchmarks(table, choice);
     }
@@ -134,7 +138,13 @@ Record read_scaling_table(const Table& whole, const ImportOptions& options) {
     question_rate_units(table, choice, series);
     if (!options.by) {
         question_odd_rows(table, choice, series, failures);
+        question_pooled_rows(table, choice, series, failures);
+    }
+    if (!options.by && !options.weak) {
         question_leaps(table, choice, series, failures);
+    }
+    if (throughput && !options.throughput && options.weak.value_or(true)) {
+        question_level_rates(table, choice, series, record);
     }
     if (!throughput && !options.weak) {
         question_strong_scaling(table, choice, series, record);

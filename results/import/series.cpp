@@ -10,6 +10,7 @@
 #include <set>
 
 #include "results/import/titles.hpp"
+#include "support/written_number.hpp"
 
 namespace bench4xpu {
 namespace {
@@ -214,6 +215,26 @@ Labels block_labels(const Table& table, const ColumnChoice& choice) {
     return labels;
 }
 
+/// Where a sweep's rows are run through again with no gap between, the line at which each pass
+/// starts. Empty for any other table.
+Labels pass_labels(const Table& table, std::size_t jobs, const Labels& series) {
+    const auto place = [&](std::size_t at) {
+        return std::pair<std::string_view, std::string_view>(series[at], table.rows[at].cell(jobs));
+    };
+    std::size_t length = 1;
+    while (length < series.size() && place(length) != place(0)) {
+        ++length;
+    }
+    Labels labels;
+    for (std::size_t at = 0; at < series.size(); ++at) {
+        if (length == 1 || series.size() % length != 0 || place(at) != place(at % length)) {
+            return {};
+        }
+        labels.push_back(fmt::format("from line {}", table.rows[at - at % length].line));
+    }
+    return labels;
+}
+
 }  // namespace
 
 std::vector<std::string> label_patterns(const std::vector<CountedLabel>& labels) {
@@ -261,7 +282,8 @@ Series find_series(const Table& table, const ColumnChoice& choice) {
         for (const std::size_t column : choice.series.value_or(choice.others)) {
             const std::string title = title_of(table, column);
             const TitleMeaning meaning = read_title(title);
-            const bool numeric = holds_quantities(table, column);
+            const bool numeric = holds_quantities(table, column) ||
+                                 written_duration_s(table.rows.front().cell(column));
             if (unknown != (!choice.series && numeric && !meaning.names_setting())) {
                 continue;
             }
@@ -275,6 +297,14 @@ Series find_series(const Table& table, const ColumnChoice& choice) {
         }
     }
     series.by_block = !choice.series && add(block_labels(table, choice), "", true);
+    const auto numbers_runs = [&](std::size_t column) {
+        return meaning_of(table, column).names_repetition;
+    };
+    if (const Labels passes = pass_labels(table, choice.jobs, series.names);
+        !choice.series && !passes.empty() && std::ranges::none_of(choice.others, numbers_runs) &&
+        !times_agree(table, choice, series.names, passes)) {
+        series.by_block = add(passes, "", true);
+    }
     return series;
 }
 

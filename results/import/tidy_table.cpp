@@ -80,8 +80,8 @@ void refuse_second_table(const Table& table) {
         if (std::ranges::none_of(row.cells, starts_with_digit) &&
             std::ranges::none_of(row.cells, is_number)) {
             throw InputError(fmt::format(
-                R"({}, line {}: expected numbers, got "{:.60}". If another table starts there, save )"
-                "each in a file of its own, or give both the same header",
+                R"({}, line {}: expected numbers, got "{:.60}". Mend or remove the line, or if )"
+                "another table starts there, save each in a file of its own",
                 table.source, row.line, trim(join(row.cells, " "))));
         }
     }
@@ -93,6 +93,33 @@ Table tidy_table(Table table) {
     table = with_captioned_unit(with_units_joined(without_closing_rows(std::move(table))));
     refuse_second_table(table);
     return table;
+}
+
+bool move_unit_to_titles(Table& table, const ColumnChoice& choice) {
+    const auto column = table.column({"unit", "units"});
+    if (!column || choice.unit || meaning_of(table, choice.values.front()).is_measured()) {
+        return false;
+    }
+    const std::string unit(table.rows.front().cell(*column));
+    if (!read_title(unit).is_measured()) {
+        return false;
+    }
+    const auto other = std::ranges::find_if(
+        table.rows, [&](const TableRow& row) { return row.cell(*column) != unit; });
+    if (other != table.rows.end()) {
+        if (choice.throughput.value_or(false)) {
+            return false;  // each series may have its own
+        }
+        throw InputError(fmt::format(
+            "{}: expected {}, as above, got {}. Write them in one unit, or add --throughput if "
+            "each series is a rate in a unit of its own",
+            table.where(*other, *column), unit, other->cell(*column)));
+    }
+    table.header.resize(std::max(table.header.size(), std::ranges::max(choice.values) + 1));
+    for (const std::size_t values : choice.values) {
+        table.header[values] += " (" + unit + ")";
+    }
+    return true;
 }
 
 }  // namespace bench4xpu

@@ -39,11 +39,14 @@ bool has_any(const std::vector<std::string>& words, std::string_view vocabulary)
     return std::ranges::any_of(words, [&](const auto& w) { return in_vocabulary(vocabulary, w); });
 }
 
-/// Also with a prefix, as in `Mops` or `GFLOPS`.
+/// `mops` or `gflops`.
+bool is_prefixed_rate(const std::string& word) {
+    return word != "top" && word.find_first_of("kmgt") == 0 &&
+           in_vocabulary(" op flop ", word.substr(1));
+}
+
 bool names_throughput(const std::string& word) {
-    return in_vocabulary(kThroughputWords, word) ||
-           (word != "top" && word.find_first_of("kmgt") == 0 &&
-            in_vocabulary(" op flop ", word.substr(1)));
+    return in_vocabulary(kThroughputWords, word) || is_prefixed_rate(word);
 }
 
 /// `GiB_s` or `tok_s`. In lower case, since a capital would part `GiB` in two.
@@ -96,11 +99,19 @@ bool is_per_time(const Quotient& quotient) {
     });
 }
 
-/// What the brackets hold, or else a last word such as `MB/s`.
-std::string_view rate_unit_of(std::string_view title) {
-    const std::string_view last = title.substr(title.find_last_of(" _") + 1);
-    const bool is_unit = last.find('/') != std::string_view::npos && !last.starts_with('/');
-    return bracketed(title).empty() && is_unit ? last : bracketed(title);
+/// What the brackets hold, or else an ending such as `MB/s`, `MB_s` or `GFLOPS`.
+std::string rate_unit_of(std::string_view title) {
+    if (!bracketed(title).empty()) {
+        return std::string(bracketed(title));
+    }
+    const std::vector<std::string> parts = split(replace_all(std::string(title), " ", "_"), '_');
+    const std::string& last = parts.back();
+    if (parts.size() > 1 && in_vocabulary(kAmountWords, to_lower(parts.end()[-2])) &&
+        seconds_in(last)) {
+        return parts.end()[-2] + '/' + last;
+    }
+    const bool is_quotient = last.find('/') != std::string::npos && !last.starts_with('/');
+    return is_quotient || is_prefixed_rate(to_lower(last)) ? last : "";
 }
 
 std::optional<double> time_unit_of(std::string_view title, const std::vector<std::string>& words) {
@@ -237,7 +248,7 @@ TitleMeaning read_title(std::string_view written) {
     } else if (has(" speedup ") || (has(" speed ") && has(" up "))) {
         meaning.throughput_rank = aside ? 0 : 1;
     } else if (timed || (statistic > 0 && words.size() == 1)) {
-        meaning.time_rank = has(" ideal ") ? 0 : rank;
+        meaning.time_rank = has(" ideal limit ") ? 0 : rank;
         meaning.may_be_summed = has(" cpu core user ") && !has(" wall ") && quotient.over.empty();
         const std::optional<double> factor = unit ? unit_factor(title) : 1;
         meaning.seconds = unit && factor ? *unit * *factor : unit;

@@ -26,7 +26,7 @@ struct TitleMeaning {
     bool may_be_summed = false;     ///< a time such as `CPU time` or `core-hours`
     bool clock_in_hours = false;    ///< `4:00` is four hours
     std::optional<double> seconds;  ///< in one unit of its times, where it names one
-    std::string rate_unit;          ///< as written in brackets; may be empty
+    std::string rate_unit;          ///< as written; may be empty
 
     [[nodiscard]] bool names_setting() const { return names_series || jobs_rank > 0; }
     [[nodiscard]] bool is_measured() const { return time_rank + throughput_rank > 0; }

@@ -114,6 +114,94 @@ def test_a_setting_that_leaves_the_curve_smooth_is_left_out(times):
     assert 'Left out: "sockets"' in notes(sweep)
 
 
+@pytest.mark.parametrize(
+    ("content", "cell"),
+    [
+        ("nodes,ppn,time_s\n1,1,640\n1,2,325\n1,4,166\n2,4,88\n4,4,46\n", "line 2, ppn"),
+        ("threads,steps,time\n" + rows("{n},100,{t}") + "4,1000,280\n", "line 6, steps"),
+        ("threads,time,notes\n" + rows("{n},{t},") + "8,45,debug build\n", "line 6, notes"),
+    ],
+)
+def test_samples_that_differ_widely_along_with_a_cell_are_asked_about(content, cell):
+    assert re.search(f"{cell}: .*times as slow.*--by none", refusal(content))
+    assert len(fitted(content, "--by none")) == 1
+
+
+def test_one_slow_sample_is_only_a_sample():
+    runs = [rows(f"{{n}},{i},{{t}}") for i in (1, 2, 3)]
+    (sweep,) = fitted("threads,i,time\n" + "".join(runs).replace("4,2,28", "4,2,60"))
+    assert curve(sweep) == TIMES
+
+
+@pytest.mark.parametrize(("factor", "series"), [(1.1, 1), (2, 2)])
+def test_a_second_pass_is_a_series_unless_its_times_agree(factor, series):
+    again = rows("{n},{t}", {n: factor * t for n, t in TIMES.items()})
+    assert len(fitted("threads,time\n" + rows("{n},{t}") + again)) == series
+
+
+def test_a_level_rate_beside_a_growing_size_is_asked_about():
+    table = "ranks,atoms,ns/day\n1,32000,41.5\n2,64000,40.5\n4,128000,39.2\n"
+    for options in ("", "--scaling weak"):
+        assert re.search('"atoms" grows.*--throughput', refusal(table, options))
+    assert speedup(fitted(table, "--throughput")[0]) == pytest.approx(39.2 / 41.5)
+
+
+@pytest.mark.parametrize(("unit", "first_s"), [("ops/s", 1 / 100), ("us/op", 100e-6)])
+def test_a_column_of_units_says_what_the_values_are(unit, first_s):
+    table = "Threads,Score,Unit\n" + rows("{n},{t}," + unit)
+    assert curve(fitted(table)[0])[1] == pytest.approx(first_s)
+    assert "line 6, Unit: expected" in refusal(table + "16,9,ms/op\n")
+
+
+def test_a_step_fails_with_its_job():
+    (sweep,) = fitted(
+        "JobID|NCPUS|Elapsed|Timelimit|State\n1|1|01:06:40|02:00:00|COMPLETED\n"
+        "2|2|00:35:00|02:00:00|COMPLETED\n3|4|00:18:20|00:20:00|COMPLETED\n"
+        "4|8|00:20:00|00:20:00|TIMEOUT\n4.extern|8|00:20:01|00:20:00|COMPLETED\n"
+    )
+    assert curve(sweep) == {1: 4000, 2: 2100, 4: 1100, 8: None}
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "   threads  time (ms)\n" + rows("{n}0 {n:7} {t:10}"),
+        '"threads" "time_ms"\n' + rows('"{n}0" {n} {t}'),
+        "         time_ms\nthreads\n" + rows("{n} {t:14}"),
+        "# A tibble: 4 x 2\n   threads time_ms\n     <int>   <dbl>\n" + rows("{n}0 {n:7} {t:7}"),
+        "Name  Queue  threads time_ms\n----- ------ ------- -------\n"
+        + rows("solve        {n:7} {t:7}"),
+        "| threads | time (ms) |\n|---|---|\n" + rows("| {n} | **{t}** |"),
+    ],
+)
+def test_a_printed_table_keeps_its_header(content):
+    assert curve(fitted(content)[0]) == pytest.approx({n: t / 1000 for n, t in TIMES.items()})
+
+
+def test_section_rows_name_their_series():
+    sweeps = fitted("threads,time\nSmall,\n" + rows("{n},{t}") + "Large,\n" + rows("{n},{t}0"))
+    assert {sweep["workload"]: curve(sweep)[8] for sweep in sweeps} == {"Small": 16, "Large": 160}
+
+
+def test_of_two_vague_parameters_the_one_that_shortens_the_time_counts_the_jobs():
+    results = [
+        {"command": "zstd", "times": [level * t], "parameters": {"level": str(level), "t": str(n)}}
+        for level in (3, 9)
+        for n, t in TIMES.items()
+    ]
+    assert [speedup(sweep) for sweep in fitted({"results": results})] == [100 / 16] * 2
+
+
+@pytest.mark.parametrize(
+    ("old", "new"), [("GB/s", "MB/s"), ("GFLOPS", "MFLOPS"), ("GB_s", "MB_s"), ("time", "speedup")]
+)
+def test_tables_in_unlike_units_are_not_compared(old, new):
+    for name, title in (("old.csv", old), ("new.csv", new)):
+        saved(f"threads,{title}\n" + rows("{n},{t}"), name)
+    assert "differs in unit" in " ".join(run("compare old.csv new.csv", code=2).stdout.split())
+    assert run_json("compare old.csv old.csv")["notes"][0].startswith("old.csv: Jobs are from")
+
+
 def test_what_nothing_in_the_table_settles_is_said():
     flat = "nodes,time\n1,10\n2,10.2\n4,10.5\n"
     assert "add --scaling weak" in notes(fitted(flat)[0])
