@@ -187,13 +187,25 @@ void join_unit_rows(TableRows& rows, char separator) {
     std::erase_if(rows, [](const TableRow& row) { return row.cells.empty(); });
 }
 
+bool is_lone_word(const TableRow& row) {
+    return std::ranges::count(row.cells, "") + 1 == std::ssize(row.cells) &&
+           !is_data_cell(row.cells.back());
+}
+
+/// One word under a row of several, such as `Small mesh` under the header.
+bool opens_section(const TableRows& rows, TableRows::const_iterator row) {
+    return is_lone_word(*row) && row != rows.begin() && !is_lone_word(row[-1]) &&
+           !is_comment_row(row[-1]) && data_cells(row[-1]) == 0 &&
+           row[-1].cells.size() >= row->cells.size();
+}
+
 /// The last row of words that is as wide as the data. NumPy and gnuplot put theirs in a comment.
 TableRows::iterator find_header(TableRows& rows, TableRows::iterator data, Table& table) {
     const char separator = table.separator;
     for (const bool in_comment : {false, true}) {
         for (auto row = data; row != rows.begin();) {
             --row;
-            if (is_comment_row(*row) != in_comment ||
+            if (is_comment_row(*row) != in_comment || (!in_comment && opens_section(rows, row)) ||
                 std::any_of(row->cells.begin(), row->cells.end(), is_number)) {
                 continue;
             }
@@ -283,9 +295,6 @@ void take_rows(Table& table, TableRows& rows, TableRows::iterator data,
     constexpr std::size_t kLongestCaption = 1U << 16U;
     std::string heading;
     std::size_t next_line = 0;
-    const auto is_lone_word = [](const TableRow& row) {
-        return row.cells.size() == 1 && !is_data_cell(row.cells[0]);
-    };
     const bool has_sections =
         data - rows.begin() > 1 && data[-2].cells == written_header && is_lone_word(data[-1]);
     for (auto row = rows.begin(); row != rows.end(); ++row) {

@@ -298,7 +298,7 @@ Series find_series(const Table& table, const ColumnChoice& choice) {
     }
     series.by_block = !choice.series && add(block_labels(table, choice), "", true);
     const auto numbers_runs = [&](std::size_t column) {
-        return meaning_of(table, column).names_repetition;
+        return meaning_of(table, column).names_repetition && column_varies(table, column);
     };
     if (const Labels passes = pass_labels(table, choice.jobs, series.names);
         !choice.series && !passes.empty() && std::ranges::none_of(choice.others, numbers_runs) &&

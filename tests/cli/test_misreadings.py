@@ -135,8 +135,8 @@ def test_one_slow_sample_is_only_a_sample():
 
 @pytest.mark.parametrize(("factor", "series"), [(1.1, 1), (2, 2)])
 def test_a_second_pass_is_a_series_unless_its_times_agree(factor, series):
-    again = rows("{n},{t}", {n: factor * t for n, t in TIMES.items()})
-    assert len(fitted("threads,time\n" + rows("{n},{t}") + again)) == series
+    again = rows("{n},{t},x", {n: factor * t for n, t in TIMES.items()})
+    assert len(fitted("threads,time,notes\n" + rows("{n},{t},x") + again)) == series
 
 
 def test_a_level_rate_beside_a_growing_size_is_asked_about():
@@ -178,8 +178,10 @@ def test_a_printed_table_keeps_its_header(content):
     assert curve(fitted(content)[0]) == pytest.approx({n: t / 1000 for n, t in TIMES.items()})
 
 
-def test_section_rows_name_their_series():
-    sweeps = fitted("threads,time\nSmall,\n" + rows("{n},{t}") + "Large,\n" + rows("{n},{t}0"))
+@pytest.mark.parametrize("form", ["{},\n", ",{}\n"])
+def test_section_rows_name_their_series(form):
+    small, large = form.format("Small") + rows("{n},{t}"), form.format("Large") + rows("{n},{t}0")
+    sweeps = fitted("threads,time\n" + small + large)
     assert {sweep["workload"]: curve(sweep)[8] for sweep in sweeps} == {"Small": 16, "Large": 160}
 
 
