@@ -3,11 +3,13 @@
 #include <gmock/gmock.h>
 
 #include <cmath>
+#include <map>
 #include <random>
+#include <set>
 
 #include "backends/cuda/kernels/gemm/tuned.hpp"
-#include "core/plugin.hpp"
 #include "engine/measure/bound_plan.hpp"
+#include "tests/cuda/on_card.hpp"
 #include "workloads/gemm/gemm.hpp"
 
 namespace bench4xpu::cuda::gemm {
@@ -54,17 +56,10 @@ struct Operands {
     std::vector<double> scales;
 };
 
-class CudaGemm : public testing::Test {
+class CudaGemm : public OnCard {
 protected:
-    void SetUp() override {
-        const auto backend = bench4xpu_plugin()->create();
-        try {
-            m_info = backend->devices().at(0);
-        } catch (const Error& error) {
-            GTEST_SKIP() << error.what();
-        }
-        m_context = backend->open(0);
-    }
+    /// How often a kernel runs. Later runs must repeat the bits of the first.
+    virtual int runs_of(const std::string& /*kernel*/, const std::string& /*size*/) { return 2; }
 
     void expect_every_kernel_right(const std::string& type, const std::string& size,
                                    std::uint32_t groups) {
@@ -87,6 +82,10 @@ protected:
                            100 * round_up(product.k * size_of(product.type), 128));
         EXPECT_TRUE(!kernels.empty() || (type == "tf32" && workers.instructions.architecture < 80));
         for (const Candidate& kernel : kernels) {
+            const int runs = runs_of(kernel.name, size);
+            if (runs == 0) {
+                continue;
+            }
             SCOPED_TRACE(testing::Message() << kernel.name << ", " << type << ", " << size << ", "
                                             << groups << " groups");
             tensors.reset();
@@ -94,8 +93,10 @@ protected:
             m_context->time_s(kernel.enqueue);
             EXPECT_EQ(problem->check({groups}, buffers).mismatch, std::nullopt);
             const std::vector<std::byte> first = contents(*buffers[2], plan.tensors[2]);
-            m_context->time_s(kernel.enqueue);
-            EXPECT_TRUE(contents(*buffers[2], plan.tensors[2]) == first) << "the bits differ";
+            for (int run = 1; run < runs; ++run) {
+                m_context->time_s(kernel.enqueue);
+                EXPECT_TRUE(contents(*buffers[2], plan.tensors[2]) == first) << "the bits differ";
+            }
         }
     }
 
@@ -137,9 +138,6 @@ protected:
         EXPECT_EQ(bench.check().mismatch, std::nullopt) << name_of(variant) << " on " << jobs;
         return bench.details();
     }
-
-    DeviceInfo m_info;
-    std::unique_ptr<Context> m_context;
 };
 
 class CudaGemmOfType : public CudaGemm, public testing::WithParamInterface<const char*> {};
@@ -159,9 +157,64 @@ TEST_P(CudaGemmOfType, EveryKernelIsRightAtEveryEdgeAndRepeatsItsBits) {
     expect_every_kernel_right(type, "13x300x24x9", 4);    // padded some matrices at a time
 }
 
-INSTANTIATE_TEST_SUITE_P(, CudaGemmOfType,
-                         testing::Values("fp64", "fp32", "split", "tf32", "fp16", "bf16", "fp8",
-                                         "int8"),
+/// The least work that takes each kernel through each of its uses of shared memory, since
+/// compute-sanitizer's racecheck follows every access on the host.
+class CudaGemmRaces : public CudaGemmOfType {
+protected:
+    int runs_of(const std::string& kernel, const std::string& size) override {
+        std::string code = kernel;
+        for (const std::string cache_hint : {" half streaming", " streaming"}) {
+            if (const std::size_t at = code.find(cache_hint); at != std::string::npos) {
+                code.erase(at, cache_hint.size());
+            }
+        }
+        return code.starts_with(m_family) && m_seen.emplace(code, size).second ? 1 : 0;
+    }
+
+    /// A K at which a team's tiles take it more than once round its ring of slabs.
+    static int depth() {
+        const std::map<std::string, int> depths{{"fp64", 40},  {"fp32", 72},  {"split", 132},
+                                                {"tf32", 132}, {"fp16", 264}, {"bf16", 264},
+                                                {"fp8", 528},  {"int8", 528}};
+        return depths.at(GetParam());
+    }
+
+    std::string m_family;
+    std::set<std::pair<std::string, std::string>> m_seen;
+};
+
+TEST_P(CudaGemmRaces, SeveralTilesForEachTeam) {
+    expect_every_kernel_right(GetParam(), fmt::format("130x{}x136x2", depth()), 2);
+}
+
+TEST_P(CudaGemmRaces, TilesCutAlongK) {
+    expect_every_kernel_right(GetParam(), fmt::format("20x{}x24x3", depth()), 2);
+}
+
+TEST_P(CudaGemmRaces, OneSlabAndUnalignedRowsOfC) {
+    expect_every_kernel_right(GetParam(), "130x16x67x2", 1);
+}
+
+TEST_P(CudaGemmRaces, UnalignedOperands) {
+    expect_every_kernel_right(GetParam(), "70x101x40x2", 1);
+}
+
+class CudaGemvRaces : public CudaGemmRaces {};
+
+TEST_P(CudaGemvRaces, EachNumberOfRows) {
+    m_family = "gemv";
+    for (const int rows : {1, 4, 8, 16}) {
+        for (const int k : {264, 265}) {
+            expect_every_kernel_right(GetParam(), fmt::format("{}x{}x24x2", rows, k), 1);
+        }
+    }
+    EXPECT_FALSE(m_seen.empty());
+}
+
+const auto kTypes = testing::Values("fp64", "fp32", "split", "tf32", "fp16", "bf16", "fp8", "int8");
+INSTANTIATE_TEST_SUITE_P(, CudaGemmOfType, kTypes, [](const auto& type) { return type.param; });
+INSTANTIATE_TEST_SUITE_P(, CudaGemmRaces, kTypes, [](const auto& type) { return type.param; });
+INSTANTIATE_TEST_SUITE_P(, CudaGemvRaces, testing::Values("fp32", "fp16", "bf16"),
                          [](const auto& type) { return type.param; });
 
 TEST_F(CudaGemm, SplitIsAsAccurateAsTheVendorsFp32) {
