@@ -7,8 +7,8 @@
 #include <algorithm>
 #include <memory>
 
-#include "backends/cuda/kernels/deepnorm/seat.cuh"
 #include "backends/cuda/kernels/deepnorm/slice.cuh"
+#include "backends/cuda/kernels/deepnorm/thread_place.cuh"
 #include "backends/cuda/kernels/grid.hpp"
 #include "backends/cuda/kernels/tickets.cuh"
 #include "core/arithmetic.hpp"
@@ -65,7 +65,7 @@ __device__ __forceinline__ void normalise_segments(const ClusterArguments<Elemen
     __shared__ Report reports[2][kMostClusterGroups];  // a fast group can be one row ahead
     const auto& [problem, x, gx, gamma, beta, y, means, variances, counter, cluster, segment] =
         arguments;
-    const Seat seat(kGroupThreads, 1);
+    const ThreadPlace place(kGroupThreads, 1);
     const u32 rank = blockIdx.x % cluster;
     const u32 clusters = gridDim.x / cluster;
     const u32 rows = problem.rows.end - problem.rows.first;
@@ -91,9 +91,9 @@ __device__ __forceinline__ void normalise_segments(const ClusterArguments<Elemen
         const Origin origin{problem.alpha, x[row_start], gx[row_start]};
         Slice<Element, kPacks, Ragged> slice(start, length, threadIdx.x, kGroupThreads);
         slice.load(x + start, gx + start, origin);
-        const float own_mean = seat.team_sum(slice.sum(), partials[0]) / length;
+        const float own_mean = place.team_sum(slice.sum(), partials[0]) / length;
         slice.subtract(own_mean);
-        const float own_squares = seat.team_sum(slice.sum_of_squares(), partials[1]);
+        const float own_squares = place.team_sum(slice.sum_of_squares(), partials[1]);
         const u32 shared_ticket = __shfl_sync(~0U, ticket, 0);
         if (threadIdx.x < cluster) {
             send(&reports[parity][rank], threadIdx.x,
@@ -109,10 +109,10 @@ __device__ __forceinline__ void normalise_segments(const ClusterArguments<Elemen
         const float inverse_width = 1.0F / static_cast<u32>(problem.width);
         const float gap = report.mean - own_mean;
         const float shift =
-            Seat::sum_within(gap * report.length, kMostClusterGroups) * inverse_width;
+            ThreadPlace::sum_within(gap * report.length, kMostClusterGroups) * inverse_width;
         const float variance =
-            Seat::sum_within(report.squares + (gap - shift) * (gap - shift) * report.length,
-                             kMostClusterGroups) *
+            ThreadPlace::sum_within(report.squares + (gap - shift) * (gap - shift) * report.length,
+                                    kMostClusterGroups) *
             inverse_width;
         slice.subtract(shift);
         slice.store(y + start, rsqrtf(variance + problem.epsilon), own_gamma, own_beta);

@@ -1,14 +1,14 @@
 // Tuned DeepNorm. DRAM limits it: x and gx are read once, and a row stays in registers for both
 // moments and the output. A group is 1024 threads whatever H is, and divides itself to suit H:
 //   a team takes one row;
-//   a crew is the teams that share a barrier, and draws one tile of rows at a time.
-// Crews run out of step with each other, so that some are loading while others reduce.
+//   a slot is the teams that share a barrier, and draws one tile of rows at a time.
+// Slots run out of step with each other, so that some are loading while others reduce.
 #include <algorithm>
 #include <bit>
 
 #include "backends/cuda/kernels/deepnorm/clusters.hpp"
-#include "backends/cuda/kernels/deepnorm/seat.cuh"
 #include "backends/cuda/kernels/deepnorm/slice.cuh"
+#include "backends/cuda/kernels/deepnorm/thread_place.cuh"
 #include "backends/cuda/kernels/tickets.cuh"
 #include "core/arithmetic.hpp"
 #include "workloads/deepnorm/params.h"
@@ -19,8 +19,8 @@ namespace {
 struct Layout {
     DeepNormParams problem;
     u32 team;       ///< threads: a power of two within a warp, or whole warps
-    u32 tile_rows;  ///< teams in a crew
-    u32 crews;
+    u32 tile_rows;  ///< teams in a slot
+    u32 slots;
     u32 tiles;
     float inverse_width;
     bool prefetch;
@@ -33,38 +33,38 @@ __global__ __launch_bounds__(kGroupThreads, 1) void normalise_tiles(
     float* __restrict__ means, float* __restrict__ variances, u32* counter) {
     __shared__ float partials[2][kGroupWarps];
     __shared__ u32 next_tiles[kGroupWarps];
-    const Seat seat(layout.team, layout.tile_rows);
-    if (seat.crew >= layout.crews) {
+    const ThreadPlace place(layout.team, layout.tile_rows);
+    if (place.slot >= layout.slots) {
         return;
     }
     const Range rows = layout.problem.rows;
     const u32 width = layout.problem.width;
-    const bool leads = seat.team == 0 && seat.lane == 0;
-    for (u32 tile = seat.crew * gridDim.x + blockIdx.x; tile < layout.tiles;) {
+    const bool leads = place.team == 0 && place.lane == 0;
+    for (u32 tile = place.slot * gridDim.x + blockIdx.x; tile < layout.tiles;) {
         const u32 ticket = leads ? draw_ticket(counter, layout.tiles) : 0;
         // A team past the last row repeats it, for the barriers' sake, and stores nothing.
-        const u64 row = rows.first + u64{tile} * layout.tile_rows + seat.team;
+        const u64 row = rows.first + u64{tile} * layout.tile_rows + place.team;
         const u64 start = min(row, rows.end - 1) * width;
         const Origin origin{layout.problem.alpha, x[start], gx[start]};
-        Slice<Element, Packs, Ragged> slice(start, width, seat.lane, layout.team);
+        Slice<Element, Packs, Ragged> slice(start, width, place.lane, layout.team);
         slice.load(x + start, gx + start, origin);
         if (leads) {
-            const u32 next = min(u64{ticket} + gridDim.x * u64{layout.crews}, u64{layout.tiles});
-            next_tiles[seat.crew] = next;
+            const u32 next = min(u64{ticket} + gridDim.x * u64{layout.slots}, u64{layout.tiles});
+            next_tiles[place.slot] = next;
             if (layout.prefetch && next + 1 < layout.tiles) {
                 const u64 ahead = (rows.first + u64{next} * layout.tile_rows) * width;
                 prefetch(x + ahead, layout.tile_rows * width);
                 prefetch(gx + ahead, layout.tile_rows * width);
             }
         }
-        const float mean = seat.team_sum(slice.sum(), partials[0]) * layout.inverse_width;
-        tile = next_tiles[seat.crew];
+        const float mean = place.team_sum(slice.sum(), partials[0]) * layout.inverse_width;
+        tile = next_tiles[place.slot];
         slice.subtract(mean);
         const float variance =
-            seat.team_sum(slice.sum_of_squares(), partials[1]) * layout.inverse_width;
+            place.team_sum(slice.sum_of_squares(), partials[1]) * layout.inverse_width;
         if (row < rows.end) {
             slice.store(y + start, rsqrtf(variance + layout.problem.epsilon), gamma, beta);
-            if (seat.lane == 0) {
+            if (place.lane == 0) {
                 means[row] = origin.z() + mean;
                 variances[row] = variance;
             }
@@ -87,7 +87,7 @@ __global__ __launch_bounds__(kGroupThreads, 1) void normalise_long_rows(
     const Element* __restrict__ beta, Element* __restrict__ y, float* __restrict__ means,
     float* __restrict__ variances) {
     __shared__ float partials[2][kGroupWarps];
-    const Seat seat(kGroupThreads, 1);
+    const ThreadPlace place(kGroupThreads, 1);
     for (u64 row = problem.rows.first + blockIdx.x; row < problem.rows.end; row += gridDim.x) {
         const u64 start = row * problem.width;
         const Origin origin{problem.alpha, x[start], gx[start]};
@@ -106,12 +106,12 @@ __global__ __launch_bounds__(kGroupThreads, 1) void normalise_long_rows(
         for (; column < problem.width; column += kSegment) {
             auto slice = segment_at(column);
             const float length = length_at(column);
-            const float own_mean = seat.team_sum(slice.sum(), partials[0]) / length;
+            const float own_mean = place.team_sum(slice.sum(), partials[0]) / length;
             slice.subtract(own_mean);
             const double gap = own_mean - mean;
             const float weight = length / (length + column);
             squares +=
-                seat.team_sum(slice.sum_of_squares(), partials[1]) + gap * gap * weight * column;
+                place.team_sum(slice.sum_of_squares(), partials[1]) + gap * gap * weight * column;
             mean += gap * weight;
         }
         const float variance = static_cast<float>(squares) / problem.width;
@@ -142,17 +142,17 @@ u32 team_for(u64 width, u32 pack_size, u32 packs, bool ragged) {
 
 template <class Element>
 Layout layout_for(const DeepNormParams& problem, u32 packs, bool ragged) {
-    constexpr u32 kCrewThreads = 256;  // smaller crews would queue up at the counter
+    constexpr u32 kTileThreads = 256;  // smaller slots would queue up at the counter
     Layout layout{problem, team_for(problem.width, Pack<Element>::kSize, packs, ragged)};
-    layout.tile_rows = std::max(kCrewThreads / layout.team, 1U);
+    layout.tile_rows = std::max(kTileThreads / layout.team, 1U);
     layout.tiles = ceil_div(problem.rows.end - problem.rows.first, layout.tile_rows);
     layout.inverse_width = 1.0 / problem.width;
 
     // DRAM does best when a group prefetches some 32 KB, and loses up to 3% with more in flight, so
-    // spare crews stay idle. Ragged rows take longer to work through, and need more.
+    // spare slots stay idle. Ragged rows take longer to work through, and need more.
     const u64 wanted_bytes = (32 + (ragged ? 64 / sizeof(Element) : 0)) * 1024;
     const u64 tile_bytes = 2 * layout.tile_rows * problem.width * sizeof(Element);
-    layout.crews = std::min<u64>(ceil_div(wanted_bytes, tile_bytes),
+    layout.slots = std::min<u64>(ceil_div(wanted_bytes, tile_bytes),
                                  kGroupThreads / (layout.team * layout.tile_rows));
     layout.prefetch = sizeof(Element) == 2 || tile_bytes <= 56 * 1024;
     return layout;

@@ -10,28 +10,28 @@ inline constexpr u32 kWarpThreads = 32;
 inline constexpr u32 kGroupWarps = kGroupThreads / kWarpThreads;
 
 /// A thread's place in its group.
-struct Seat {
+struct ThreadPlace {
     u32 team_threads;
-    u32 crew_threads;
-    u32 crew;
-    u32 team;  ///< within the crew
+    u32 tile_threads;
+    u32 slot;
+    u32 team;  ///< within the slot
     u32 lane;  ///< within the team
 
-    __device__ Seat(u32 team_size, u32 teams)
+    __device__ ThreadPlace(u32 team_size, u32 teams)
         : team_threads(team_size),
-          crew_threads(team_size * teams),
-          crew(threadIdx.x / crew_threads),
-          team(threadIdx.x % crew_threads / team_size),
+          tile_threads(team_size * teams),
+          slot(threadIdx.x / tile_threads),
+          team(threadIdx.x % tile_threads / team_size),
           lane(threadIdx.x % team_size) {}
 
-    /// The team's total. It is also a barrier for the crew, and `partials` is free after the next.
+    /// The team's total. It is also a barrier for the slot, and `partials` is free after the next.
     __device__ float team_sum(float value, float* partials) const {
         value = sum_within(value, team_threads);
         const u32 warp_lane = threadIdx.x % kWarpThreads;
         if (warp_lane == 0) {
             partials[threadIdx.x / kWarpThreads] = value;
         }
-        asm volatile("bar.sync %0, %1;" : : "r"(crew), "r"(crew_threads) : "memory");
+        asm volatile("bar.sync %0, %1;" : : "r"(slot), "r"(tile_threads) : "memory");
         if (team_threads <= kWarpThreads) {
             return value;
         }
