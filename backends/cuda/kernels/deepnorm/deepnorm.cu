@@ -140,17 +140,23 @@ u32 team_for(u64 width, u32 pack_size, u32 packs, bool ragged) {
     return needed <= kWarpThreads ? std::bit_ceil(needed) : round_up(needed, kWarpThreads);
 }
 
+/// What a group prefetches: as much as its share of the memory bus moves in 1.25 us. On an H100
+/// that is some 32 KB, and more in flight loses up to 3%.
+u64 bytes_in_flight(const DeviceInfo& device) {
+    const u64 bytes_per_us = 2 * device.memory_clock_mhz * device.memory_bus_bits / 8;
+    return std::max<u64>(bytes_per_us * 5 / 4 / device.compute_units, 32 * 1024);
+}
+
 template <class Element>
-Layout layout_for(const DeepNormParams& problem, u32 packs, bool ragged) {
+Layout layout_for(const DeviceInfo& device, const DeepNormParams& problem, u32 packs, bool ragged) {
     constexpr u32 kTileThreads = 256;  // smaller slots would queue up at the counter
     Layout layout{problem, team_for(problem.width, Pack<Element>::kSize, packs, ragged)};
     layout.tile_rows = std::max(kTileThreads / layout.team, 1U);
     layout.tiles = ceil_div(problem.rows.end - problem.rows.first, layout.tile_rows);
     layout.inverse_width = 1.0 / problem.width;
 
-    // DRAM does best when a group prefetches some 32 KB, and loses up to 3% with more in flight, so
-    // spare slots stay idle. Ragged rows take longer to work through, and need more.
-    const u64 wanted_bytes = (32 + (ragged ? 64 / sizeof(Element) : 0)) * 1024;
+    // Spare slots stay idle. Ragged rows take longer to work through, and need more.
+    const u64 wanted_bytes = bytes_in_flight(device) * (1 + (ragged ? 2.0 / sizeof(Element) : 0));
     const u64 tile_bytes = 2 * layout.tile_rows * problem.width * sizeof(Element);
     layout.slots = std::min<u64>(ceil_div(wanted_bytes, tile_bytes),
                                  kGroupThreads / (layout.team * layout.tile_rows));
@@ -165,7 +171,7 @@ Task tiles_task(Device& device, const Launch& launch, Buffers buffers) {
     return ticket_task(
         device,
         ragged ? normalise_tiles<Element, Packs, true> : normalise_tiles<Element, Packs, false>,
-        layout_for<Element>(problem, Packs, ragged), launch, buffers);
+        layout_for<Element>(device.info, problem, Packs, ragged), launch, buffers);
 }
 
 template <class Element>
