@@ -40,6 +40,17 @@ __device__ __forceinline__ void barrier_arrive_in(std::uint32_t barrier, std::ui
         : "memory");
 }
 
+/// A warp arrives at the same barrier in the first `groups` of the pair, without a branch.
+__device__ __forceinline__ void barrier_arrive_in_first(std::uint32_t barrier,
+                                                        std::uint32_t groups) {
+    asm volatile(
+        "{ .reg .pred arrives; .reg .b32 remote; setp.lt.u32 arrives, %1, %2;\n"
+        "mapa.shared::cluster.u32 remote, %0, %1;\n"
+        "@arrives mbarrier.arrive.shared::cluster.b64 _, [remote]; }" ::"r"(barrier),
+        "r"(threadIdx.x % 32), "r"(groups)
+        : "memory");
+}
+
 /// Arrives, and holds the phase open until this many bytes have landed.
 __device__ __forceinline__ void barrier_expect(std::uint32_t barrier, std::uint32_t bytes) {
     asm volatile("mbarrier.arrive.expect_tx.shared::cta.b64 _, [%0], %1;" ::"r"(barrier), "r"(bytes)

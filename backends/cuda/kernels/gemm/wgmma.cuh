@@ -39,6 +39,15 @@ __device__ __forceinline__ void pin(std::uint32_t (&sums)[kCount]) {
     }
 }
 
+/// Tells the compiler that these registers hold nothing that is needed.
+template <int kCount>
+__device__ __forceinline__ void forget(std::uint32_t (&registers)[kCount]) {
+#pragma unroll
+    for (std::uint32_t& bits : registers) {
+        asm volatile("" : "=r"(bits));
+    }
+}
+
 #define B4X_NAMES_16 "%3, %4, %5, %6, %7, %8, %9, %10"
 #define B4X_NAMES_32 B4X_NAMES_16 ", %11, %12, %13, %14, %15, %16, %17, %18"
 #define B4X_NAMES_48 B4X_NAMES_32 ", %19, %20, %21, %22, %23, %24, %25, %26"

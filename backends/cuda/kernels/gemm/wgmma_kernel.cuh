@@ -40,6 +40,9 @@ struct WgmmaTile {
     /// Where registers allow it, fp8's slabs go in twos, and the second runs while the first is
     /// added.
     static constexpr bool kInTwos = kType == Type::Fp8 && kColumns <= 144;
+    /// The widest tile reads least from shared memory, but leaves registers for only half a slab's
+    /// sums.
+    static constexpr bool kInHalves = kType == Type::Fp8 && kColumns == 256;
     /// Results leave in chunks through the copy engine, or else straight from registers.
     static constexpr bool kChunked = kColumns >= 64;
 
@@ -125,6 +128,7 @@ template <class Tile>
 class Consumer {
     static constexpr Type kType = Tile::kType;
     using Sums = typename Tile::Sums;
+    using HalfSums = std::uint32_t[Tile::kColumns / 4];
     using Writer = ChunkWriter<Tile>;
     static constexpr bool kDefers = Tile::kChunked && Elements<kType>::kHalf && !Tile::kPromotes;
     static constexpr bool kAlternates = Tile::kInTwos && Tile::kConsumers == 2;
@@ -146,7 +150,9 @@ public:
         }
         do {
             [[maybe_unused]] std::uint32_t last_stage = 0;
-            if constexpr (Tile::kPromotes) {
+            if constexpr (Tile::kInHalves) {
+                multiply_in_halves(sums, piece.slabs);
+            } else if constexpr (Tile::kPromotes) {
                 multiply_and_promote(sums, piece.slabs);
             } else {
                 last_stage = multiply(sums, piece.slabs);
@@ -168,6 +174,12 @@ public:
                 store_in_chunks(sums, corner, next.slabs);
             } else {
                 store(partial_window<kType>(m_arguments.work, corner, piece.slot));
+                if constexpr (Tile::kInHalves) {
+#pragma unroll
+                    for (std::uint32_t& bits : m_results) {
+                        bits = 0;  // or they would stay live through every slab
+                    }
+                }
             }
             piece = next;
         } while (piece.slabs != 0);
@@ -299,6 +311,63 @@ private:
         }
     }
 
+    /// Multiplies and adds the ring's next slab, which has arrived, and waits for another if there
+    /// are `more`. A piece's first slab has no sums yet, and so has room for the last one's
+    /// results.
+    template <bool kFirst>
+    __device__ __forceinline__ void promote_halves(Sums& sums, HalfSums& part, bool more) {
+        constexpr int kCount = Tile::kColumns / 4;
+        const std::uint64_t a = wgmma_operand(m_ring.a() + m_warpgroup * kChunkBytes);
+        const std::uint64_t b = wgmma_operand(m_ring.b());
+        const std::uint32_t drained = m_ring.drained();
+#pragma unroll
+        for (int half = 0; half < 2; ++half) {
+            const std::uint64_t columns = b + half * Tile::kColumns / 2 * kRowBytes / 16;
+            wgmma_begin();
+#pragma unroll
+            for (int step = 0; step < 4; ++step) {
+                wgmma<kType>(part, a + 2 * step, columns + 2 * step, step > 0);
+            }
+            wgmma_commit();
+            if (kFirst && half == 0 && m_chunk == 0) {
+#pragma unroll
+                for (int chunk = 0; chunk < Writer::kChunks; ++chunk) {
+                    m_writer.write(m_results, chunk, m_corner, false);
+                }
+                m_chunk = Writer::kChunks;
+            }
+            if (half == 1) {
+                m_ring.advance();
+                if (more) {
+                    barrier_wait(m_ring.filled(), m_ring.lap);
+                }
+            }
+            wgmma_wait<0>();
+            pin(part);
+            if (half == 1) {
+                barrier_arrive_in_first(drained, m_arguments.paired + 1);
+            }
+#pragma unroll
+            for (int i = 0; i < kCount; ++i) {
+                std::uint32_t& sum = sums[half * kCount + i];
+                sum =
+                    __float_as_uint((kFirst ? 0 : __uint_as_float(sum)) + __uint_as_float(part[i]));
+                asm volatile("" : "+r"(sum));
+            }
+        }
+    }
+
+    __device__ __forceinline__ void multiply_in_halves(Sums& sums, std::uint32_t slabs) {
+        HalfSums part;
+        forget(part);
+        barrier_wait(m_ring.filled(), m_ring.lap);
+        promote_halves<true>(sums, part, --slabs > 0);
+#pragma unroll 1
+        for (; slabs > 0; --slabs) {
+            promote_halves<false>(sums, part, slabs > 1);
+        }
+    }
+
     /// Calls `use(i, row, column)` for sums i and i + 1, which are neighbours in a row of the tile.
     template <class Use>
     __device__ __forceinline__ void for_each_pair(const Use& use) const {
@@ -333,7 +402,8 @@ private:
         });
     }
 
-    /// Each of the next piece's slabs can take one chunk along; the others leave now.
+    /// Each of the next piece's slabs can take one chunk along, or its first slab all of them where
+    /// it goes in halves. The others leave now.
     __device__ __forceinline__ void store_in_chunks(const Sums& sums, Corner corner,
                                                     std::uint32_t next_slabs) {
 #pragma unroll
@@ -346,7 +416,9 @@ private:
             }
         }
         m_corner = {corner.row + first_row(), corner.column, corner.matrix};
-        const int later = kDefers ? next_slabs : 0;
+        const int later = kDefers                              ? next_slabs
+                          : Tile::kInHalves && next_slabs != 0 ? Writer::kChunks
+                                                               : 0;
 #pragma unroll 1
         for (m_chunk = 0; m_chunk < Writer::kChunks - later; ++m_chunk) {
             m_writer.write(m_results, m_chunk, m_corner, next_slabs == 0);
@@ -367,9 +439,10 @@ __global__ void __launch_bounds__(Tile::kThreads, 1)
     wgmma_gemm(const __grid_constant__ WgmmaArguments arguments) {
 #if defined(__CUDA_ARCH_FEAT_SM90_ALL)
     extern __shared__ __align__(1024) char wgmma_shared[];
-    const Ring<Tile> ring{shared_address(wgmma_shared)};
-    // The shuffle tells the compiler that a warp agrees, which keeps descriptors in uniform
+    // A shuffle tells the compiler that a warp agrees, which keeps descriptors in uniform
     // registers.
+    const std::uint32_t shared = shared_address(wgmma_shared);
+    const Ring<Tile> ring{Tile::kInHalves ? __shfl_sync(~0U, shared, 0) : shared};
     const std::uint32_t warpgroup = __shfl_sync(~0U, threadIdx.x / 128, 0);
 
     const bool producer = threadIdx.x == Tile::kConsumers * 128;

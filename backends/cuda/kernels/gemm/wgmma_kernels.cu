@@ -83,7 +83,7 @@ std::vector<TileKernel> tile_kernels() {
         add_tile_kernels<kType, 2, 256, 240, 224, 208, 192, 176, 160, 144, 128, 96, 64>(kernels);
         add_tile_kernels<kType, 1, 192, 128, 64, 32, 16>(kernels);
     } else if constexpr (kType == Type::Fp8) {
-        add_tile_kernels<kType, 2, 192, 144, 128, 64>(kernels);
+        add_tile_kernels<kType, 2, 256, 192, 144, 128, 64>(kernels);
         add_tile_kernels<kType, 1, 64, 16>(kernels);
     } else if constexpr (kType == Type::Fp32) {
         add_tile_kernels<kType, 2, 192, 128>(kernels);
