@@ -21,7 +21,7 @@ protected:
     }
 };
 
-// Each has rows enough for a crew, group or cluster to come back to its shared memory.
+// Each has rows enough for a slot, group or cluster to come back to its shared memory.
 TEST_P(CudaDeepNormRaces, RowsInOneGroup) {
     for (const int ragged : {0, 1}) {
         expect_right(600, 64 + ragged, 1);
