@@ -1,40 +1,13 @@
-"""Files that invite a wrong reading: each gets the right one, or exit code 2 and the cause."""
+"""Tables that invite a wrong reading: each gets the right one, or exit code 2 and the cause."""
 
-import json
 import re
-from pathlib import Path
 
 import pytest
+from imported import TIMES, curve, fitted, notes, refusal, rows, saved, speedup
 from program import run, run_json
 
-TIMES = {1: 100, 2: 52, 4: 28, 8: 16}
 RATES = "1,5.0e7\n2,9.5e7\n4,1.8e8\n8,3.2e8\n"
 WEAK = "1,1000,10.0\n2,2000,10.2\n4,4000,10.5\n8,8000,11.0\n"
-
-
-def saved(content, name="data.csv"):
-    Path(name).write_text(content if isinstance(content, str) else json.dumps(content))
-    return name
-
-
-def fitted(content, options=""):
-    return run_json("fit", saved(content), options)["sweeps"]
-
-
-def curve(sweep):
-    return {point["jobs"]: point["median_s"] for point in sweep["points"]}
-
-
-def notes(sweep):
-    return " ".join(sweep["notes"])
-
-
-def speedup(sweep):
-    return sweep["points"][0]["median_s"] / sweep["points"][-1]["median_s"]
-
-
-def rows(form, times=None):
-    return "".join(form.format(n=n, t=t) + "\n" for n, t in (times or TIMES).items())
 
 
 def test_an_import_says_what_it_took_and_what_it_left():
@@ -185,15 +158,6 @@ def test_section_rows_name_their_series(form):
     assert {sweep["workload"]: curve(sweep)[8] for sweep in sweeps} == {"Small": 16, "Large": 160}
 
 
-def test_of_two_vague_parameters_the_one_that_shortens_the_time_counts_the_jobs():
-    results = [
-        {"command": "zstd", "times": [level * t], "parameters": {"level": str(level), "t": str(n)}}
-        for level in (3, 9)
-        for n, t in TIMES.items()
-    ]
-    assert [speedup(sweep) for sweep in fitted({"results": results})] == [100 / 16] * 2
-
-
 @pytest.mark.parametrize(
     ("old", "new"), [("GB/s", "MB/s"), ("GFLOPS", "MFLOPS"), ("GB_s", "MB_s"), ("time", "speedup")]
 )
@@ -307,10 +271,6 @@ def test_a_clock_is_read_as_its_title_says(title, seconds):
 
 CLOCKS = "1,02:00:00,{}\n2,01:02:00,{}\n4,00:33:00,{}\n8,00:18:00,{}\n"
 CLOCKS_S = {1: 7200, 2: 3720, 4: 1980, 8: 1080}
-
-
-def refusal(content, options=""):
-    return " ".join(run("fit", saved(content), options, code=2).stderr.split())
 
 
 @pytest.mark.parametrize("title", ["elapsed", "walltime", "time"])
@@ -465,130 +425,7 @@ def test_a_size_that_grows_with_the_jobs_need_not_be_a_bare_number(sizes):
     assert "--scaling weak" in refusal(table)
 
 
-@pytest.mark.parametrize("command", ["sleep 0.0{}", "dd count=100{}", "a 1{0} -j {0}x"])
-def test_a_hyperfine_parameter_may_follow_digits(command):
-    results = [
-        {"command": command.format(n), "times": [1 / n], "parameters": {"t": str(n)}}
-        for n in (2, 3, 11)
-    ]
-    (sweep,) = fitted({"results": results})
-    assert list(curve(sweep)) == [2, 3, 11]
-
-
 def test_a_baseline_of_no_workers_is_left_out_with_a_note():
     (sweep,) = fitted("workers,time\n0,41.0\n2,21.5\n4,11.2\n")
     assert curve(sweep) == {2: 21.5, 4: 11.2}
     assert "line 2 has 0 jobs" in notes(sweep)
-
-
-def hyperfine(times):
-    def result(n, time):
-        samples = [time * (1 + step / 200) for step in (-2, -1, 0, 0, 1, 2)]
-        return {
-            "command": f"solver1 -j {n} --cells {n}000",
-            "times": samples,
-            "parameters": {"threads": str(n)},
-        }
-
-    return {"results": [result(n, time) for n, time in times.items()]}
-
-
-def test_a_hyperfine_sample_of_zero_is_left_out_with_a_note():
-    document = hyperfine({1: 1.0, 2: 0.5})
-    document["results"][1]["times"].append(0)
-    (sweep,) = fitted(document)
-    assert curve(sweep) == {1: 1, 2: 0.5}
-    assert "0 s are left out (1)" in notes(sweep)
-
-
-def test_scans_that_start_apart_are_compared_where_they_meet():
-    old = saved(hyperfine({1: 1.0, 2: 0.55, 4: 0.325}), "old.json")
-    new = saved(hyperfine({2: 1.1, 4: 0.65, 8: 0.425}), "new.json")
-    points = json.loads(run("compare --json", old, new, code=4).stdout)["points"]
-    assert [point["jobs"] for point in points if point["verdict"] == "slower"] == [2, 4]
-
-
-def test_google_benchmarks_counters_stand_in_for_its_version():
-    def entry(threads, time_ms):
-        name = f"Lookup/real_time/threads:{threads}"
-        rate = {"items_per_second": 1000 * threads / time_ms}
-        return {"name": name, "threads": threads, "real_time": time_ms, "time_unit": "ms", **rate}
-
-    entries = [entry(1, 10), entry(2, 10.1), entry(8, 10.4)]
-    document = {"context": {"library_version": ""}, "benchmarks": entries}
-    assert speedup(fitted(document)[0]) == pytest.approx(7.69, abs=0.01)
-    for one in entries:
-        del one["items_per_second"]
-    assert "does not say which Google Benchmark" in notes(fitted(document)[0])
-
-
-def aggregates(time_us, deviation_us):
-    head = {"run_name": "Parse", "run_type": "aggregate", "repetitions": 20, "time_unit": "us"}
-    values = {"mean": time_us, "median": time_us, "stddev": deviation_us}
-    return {
-        "benchmarks": [
-            {**head, "name": f"Parse_{name}", "aggregate_name": name, "real_time": value}
-            for name, value in values.items()
-        ]
-    }
-
-
-def benchmarks(times, **counters):
-    entries = [
-        {"name": name, "real_time": time, "time_unit": "s"}
-        | {counter: values[at] for counter, values in counters.items()}
-        for at, (name, time) in enumerate(times.items())
-    ]
-    return {"context": {"library_version": "v1.9.1"}, "benchmarks": entries}
-
-
-def test_a_counter_gives_the_jobs_where_the_argument_only_numbers_the_cases():
-    cases = {f"BM/{at}": time for at, time in enumerate(TIMES.values())}
-    (sweep,) = fitted(benchmarks(cases, num_threads=list(TIMES)))
-    assert curve(sweep) == TIMES
-    (sweep,) = fitted(benchmarks({f"BM/{n}": t for n, t in TIMES.items()}, num_threads=[8] * 4))
-    assert curve(sweep) == TIMES
-
-
-def test_a_size_is_not_taken_for_the_jobs_beside_another_unnamed_argument():
-    grid = benchmarks({f"BM/{size}/{n}": size * t for size in (1, 4, 16) for n, t in TIMES.items()})
-    assert "may be argument 2. Name them with --x" in refusal(grid)
-    assert curve(fitted(grid, "--x 2")[0]) == TIMES
-
-
-def test_google_benchmarks_aggregates_give_an_interval():
-    (point,) = fitted(aggregates(100, 1))[0]["points"]
-    assert point["ci95_s"] == pytest.approx([99.415e-6, 100.588e-6], rel=1e-4)
-
-
-def test_aggregates_alone_can_show_a_regression():
-    old, new = saved(aggregates(100, 1), "old.json"), saved(aggregates(200, 2), "new.json")
-    assert "slower" in run("compare", old, new, code=4).stdout
-
-
-def test_a_models_header_is_never_ignored():
-    def described(content, code=0):
-        done = run("describe gemm --model", saved(content), code=code)
-        return " ".join((done.stdout + done.stderr).split())
-
-    assert "A input fp32 1 x 1024 x 4096" in described("size_m,size_n,size_k\n1024,64,4096\n")
-    assert 'ignored=column "L"' in described("M,N,K,L\n128,64,32,12\n")
-    assert "no column M" in described("rows,columns,inner\n1024,64,4096\n", code=2)
-
-
-KERNEL = (
-    "Kernel Name : demo_0\nKernel Type : DPUKernel\nWorkload MACs : {}MOPS\nTotal Node Count : 8\n"
-)
-
-
-def test_two_builds_of_a_dpu_kernel_are_not_summed():
-    read = run_json("dpu", saved(KERNEL.format(2000) + KERNEL.format(500)))
-    assert read["workload_mop"] == 500
-    assert "built more than once" in read["warnings"][0]
-
-
-def test_a_notebooks_output_is_read():
-    output = {"output_type": "stream", "text": KERNEL.format(500).splitlines(keepends=True)}
-    notebook = {"cells": [{"outputs": [output], "source": ["!dnnc"]}], "nbformat": 4}
-    (kernel,) = run_json("dpu", saved(notebook))["kernels"]
-    assert (kernel["workload_mop"], kernel["nodes"]) == (500, 8)
