@@ -25,6 +25,10 @@ std::optional<double> as_job_count(const std::string& value) {
     }
 }
 
+bool is_job_count(const std::string& value) {
+    return is_number(value.substr(0, 1)) && as_job_count(value);
+}
+
 std::optional<std::size_t> jobs_argument(const NamedArguments& arguments,
                                          const ArgumentValues& values, const std::string& wanted) {
     std::optional<std::size_t> best;
@@ -36,7 +40,7 @@ std::optional<std::size_t> jobs_argument(const NamedArguments& arguments,
         const int rank = read_title(name).jobs_rank;
         const bool varies = values.at(name).size() > 1;
         const std::tuple merit{varies && rank > 1, rank, varies};
-        if (allowed && merit > best_merit && is_number(value.substr(0, 1)) && as_job_count(value)) {
+        if (allowed && merit > best_merit && is_job_count(value)) {
             best = i;
             best_merit = merit;
         }

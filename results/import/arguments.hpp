@@ -29,6 +29,9 @@ void add_values(const NamedArguments& arguments, ArgumentValues& values);
 
 std::optional<double> as_job_count(const std::string& value);
 
+/// Whether an argument with this value could be the jobs.
+bool is_job_count(const std::string& value);
+
 /// The position of the argument that `--x` names, or else of the count most likely to be jobs.
 std::optional<std::size_t> jobs_argument(const NamedArguments& arguments,
                                          const ArgumentValues& values, const std::string& wanted);

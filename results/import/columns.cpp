@@ -372,6 +372,11 @@ std::optional<double> row_time(const Table& table, const TableRow& row,
     return choice.throughput.value_or(false) ? 1 / *value : *value * unit_s;
 }
 
+bool values_are_unnamed(const Table& table, const ColumnChoice& choice) {
+    return !choice.throughput && !choice.unit &&
+           is_number(table.rows.front().cell(choice.values.front()));
+}
+
 bool column_varies(const Table& table, std::size_t column) {
     return std::ranges::any_of(table.rows, [&](const TableRow& row) {
         return row.cell(column) != table.rows.front().cell(column);

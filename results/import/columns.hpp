@@ -39,6 +39,9 @@ std::optional<double> written_size(const Table& table, const TableRow& row, std:
 /// The row's time, or the inverse of its throughput, in any unit.
 std::optional<double> row_time(const Table& table, const TableRow& row, const ColumnChoice& choice);
 
+/// Whether no option, title, unit or clock says that the values are times, or a throughput.
+bool values_are_unnamed(const Table& table, const ColumnChoice& choice);
+
 /// Whether some row differs from the first.
 bool column_varies(const Table& table, std::size_t column);
 

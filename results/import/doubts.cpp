@@ -105,9 +105,7 @@ void question_late_falls(const Table& table, const ColumnChoice& choice, const R
         return exponents.size() > 1 && exponents.front() > -0.25 &&
                exponents.back() < std::min(1.25 * exponents.front(), -0.05);
     };
-    if (!choice.throughput && !choice.unit &&
-        is_number(table.rows.front().cell(choice.values.front())) &&
-        std::ranges::all_of(record.sweeps, falls_late)) {
+    if (values_are_unnamed(table, choice) && std::ranges::all_of(record.sweeps, falls_late)) {
         throw InputError(fmt::format(
             "{}, from line {}: {} falls slowly and then faster, as a throughput does under "
             "contention. Add --throughput or --time",

@@ -105,9 +105,6 @@ Record read_hyperfine(const Json& document, std::string_view source, const Impor
     const auto names_jobs = [](const auto& one) {
         return one.second.size() > 1 && read_title(one.first).jobs_rank > 1;
     };
-    const auto is_job_count = [](const std::string& value) {
-        return is_number(value.substr(0, 1)) && as_job_count(value);
-    };
     if (options.x.empty() && values.size() > 1 && values.size() <= kMostTried &&
         std::ranges::none_of(values, names_jobs)) {
         std::vector<Record> gaining;

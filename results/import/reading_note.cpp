@@ -65,8 +65,7 @@ std::string reading_note(const Table& table, const ColumnChoice& choice, const S
                 ? " To pool them, add --by none."
                 : "";
     note += left_out.empty() ? "" : fmt::format(" Left out: {}.", column_names(table, left_out));
-    if (!choice.throughput && !choice.unit && !table.header.empty() &&
-        is_number(table.rows.front().cell(choice.values.front()))) {
+    if (values_are_unnamed(table, choice) && !table.header.empty()) {
         return note + " If those are rates, add --throughput.";
     }
     return note + (choice.throughput.value_or(false)

@@ -110,29 +110,10 @@ std::optional<Step> leap_with(const Table& table, std::size_t column,
     return std::nullopt;
 }
 
-}  // namespace
-
-void question_go_benchmarks(const Table& table, const ColumnChoice& choice) {
-    for (const std::size_t column : choice.others) {
-        const auto has_own_count = [&](const TableRow& row) {
-            const std::string_view label = row.cell(column);
-            const std::size_t mark = label.find_last_not_of("0123456789");
-            return label.starts_with("Benchmark") && label[mark] == '-' &&
-                   label.substr(mark + 1) != row.cell(choice.jobs);
-        };
-        const auto row = std::ranges::find_if(table.rows, has_own_count);
-        if (table.header.empty() && row != table.rows.end()) {
-            throw InputError(fmt::format(
-                "{}: {} seems to end in its job count, so {} would not be that. Give the jobs a "
-                "column of their own, and the columns titles and units",
-                table.where(*row, column), row->cell(column), column_name(table, choice.jobs)));
-        }
-    }
-}
-
+/// For a setting that was left out, though the time leaps with it from one job count to the next.
 void question_leaps(const Table& table, const ColumnChoice& choice, const Series& series,
-                    const std::vector<std::string>& failures) {
-    const std::vector<Step> steps = steps_of(costs_of(table, choice, failures), series);
+                    const std::vector<Cost>& costs) {
+    const std::vector<Step> steps = steps_of(costs, series);
     for (const std::size_t column : choice.others) {
         const TitleMeaning meaning = meaning_of(table, column);
         if (meaning.is_result() || meaning.jobs_rank > 1) {
@@ -149,10 +130,12 @@ void question_leaps(const Table& table, const ColumnChoice& choice, const Series
     }
 }
 
+/// For rows that would be samples of one point, though their times differ widely along with a cell
+/// that may be a setting or a remark.
 void question_pooled_rows(const Table& table, const ColumnChoice& choice, const Series& series,
-                          const std::vector<std::string>& failures) {
+                          const std::vector<Cost>& costs) {
     std::map<std::pair<std::string_view, double>, std::pair<Cost, Cost>> ends;  // of each point
-    for (const Cost& cost : costs_of(table, choice, failures)) {
+    for (const Cost& cost : costs) {
         auto& [fast, slow] =
             ends.try_emplace({series.names[cost.row], cost.jobs}, cost, cost).first->second;
         fast = cost.job_seconds < fast.job_seconds ? cost : fast;
@@ -194,16 +177,13 @@ void question_pooled_rows(const Table& table, const ColumnChoice& choice, const 
     }
 }
 
+/// For a row that is faster than the others can explain, and has a remark that most rows lack.
 void question_odd_rows(const Table& table, const ColumnChoice& choice, const Series& series,
-                       const std::vector<std::string>& failures) {
-    std::vector<Cost> costs;
+                       const std::vector<Cost>& costs) {
     for (const std::size_t column : choice.others) {
         const auto usual = usual_remark(table, column);
         if (!usual || std::ranges::count(series.columns, column) > 0) {
             continue;
-        }
-        if (costs.empty()) {
-            costs = costs_of(table, choice, failures);
         }
         const auto is_usual = [&](const Cost& cost) {
             return table.rows[cost.row].cell(column) == *usual;
@@ -230,6 +210,36 @@ void question_odd_rows(const Table& table, const ColumnChoice& choice, const Ser
                     suspect ? "more efficient than" : "over twice as efficient as", column + 1));
             }
         }
+    }
+}
+
+}  // namespace
+
+void question_go_benchmarks(const Table& table, const ColumnChoice& choice) {
+    for (const std::size_t column : choice.others) {
+        const auto has_own_count = [&](const TableRow& row) {
+            const std::string_view label = row.cell(column);
+            const std::size_t mark = label.find_last_not_of("0123456789");
+            return label.starts_with("Benchmark") && label[mark] == '-' &&
+                   label.substr(mark + 1) != row.cell(choice.jobs);
+        };
+        const auto row = std::ranges::find_if(table.rows, has_own_count);
+        if (table.header.empty() && row != table.rows.end()) {
+            throw InputError(fmt::format(
+                "{}: {} seems to end in its job count, so {} would not be that. Give the jobs a "
+                "column of their own, and the columns titles and units",
+                table.where(*row, column), row->cell(column), column_name(table, choice.jobs)));
+        }
+    }
+}
+
+void question_unlike_rows(const Table& table, const ColumnChoice& choice, const Series& series,
+                          const std::vector<std::string>& failures, const ImportOptions& options) {
+    const std::vector<Cost> costs = costs_of(table, choice, failures);
+    question_odd_rows(table, choice, series, costs);
+    question_pooled_rows(table, choice, series, costs);
+    if (!options.weak) {
+        question_leaps(table, choice, series, costs);
     }
 }
 

@@ -12,19 +12,10 @@ namespace bench4xpu {
 /// For `go test -cpu`, which ends its names in the job count and then gives its iterations.
 void question_go_benchmarks(const Table& table, const ColumnChoice& choice);
 
-/// For a setting that was left out, though the time leaps with it from one job count to the next.
-void question_leaps(const Table& table, const ColumnChoice& choice, const Series& series,
-                    const std::vector<std::string>& failures);
-
-/// For rows that would be samples of one point, though their times differ widely along with a cell
-/// that may be a setting or a remark.
-void question_pooled_rows(const Table& table, const ColumnChoice& choice, const Series& series,
-                          const std::vector<std::string>& failures);
-
-/// For a row that is faster than the others can explain, and has a remark that most rows lack.
-/// `failures` is empty for each row that counts as measured.
-void question_odd_rows(const Table& table, const ColumnChoice& choice, const Series& series,
-                       const std::vector<std::string>& failures);
+/// For rows whose times stand apart from the others', along with a remark or a setting that was
+/// left out. `failures` is empty for each row that counts as measured.
+void question_unlike_rows(const Table& table, const ColumnChoice& choice, const Series& series,
+                          const std::vector<std::string>& failures, const ImportOptions& options);
 
 /// For `900 MB/s` above `1.7 GB/s`, where the unit is a cell of its own.
 void question_rate_units(const Table& table, const ColumnChoice& choice, const Series& series);

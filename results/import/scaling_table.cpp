@@ -137,11 +137,7 @@ Record read_scaling_table(const Table& whole, const ImportOptions& options) {
     Record record = collector.finish();
     question_rate_units(table, choice, series);
     if (!options.by) {
-        question_odd_rows(table, choice, series, failures);
-        question_pooled_rows(table, choice, series, failures);
-    }
-    if (!options.by && !options.weak) {
-        question_leaps(table, choice, series, failures);
+        question_unlike_rows(table, choice, series, failures, options);
     }
     if (throughput && !options.throughput && options.weak.value_or(true)) {
         question_level_rates(table, choice, series, record);
