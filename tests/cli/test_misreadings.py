@@ -168,6 +168,13 @@ def test_tables_in_unlike_units_are_not_compared(old, new):
     assert run_json("compare old.csv old.csv")["notes"][0].startswith("old.csv: Jobs are from")
 
 
+@pytest.mark.parametrize(("title", "code"), [("GFLOPS", 0), ("MFLOPS", 2), ("rate (FLOPS)", 2)])
+def test_a_table_that_release_1_0_saved_without_its_unit_still_finds_its_partner(title, code):
+    record = run_json("fit", saved("threads,GFLOPS\n" + RATES))
+    record["sweeps"][0]["rate_unit"] = ""
+    run("compare", saved(record, "old.json"), saved(f"threads,{title}\n" + RATES), code=code)
+
+
 def test_what_nothing_in_the_table_settles_is_said():
     flat = "nodes,time\n1,10\n2,10.2\n4,10.5\n"
     assert "add --scaling weak" in notes(fitted(flat)[0])

@@ -53,16 +53,42 @@ bool is_empty(const SweepMatch& match) {
     return match.old_runs.empty() && match.new_runs.empty();
 }
 
-/// A program's new version seldom has the old one's path.
-void pair_leftover_commands(std::vector<SweepMatch>& matches) {
+/// The matches that have this trait, grouped by all their others.
+std::map<Traits, std::vector<std::size_t>> alike_but_for(const std::string& trait,
+                                                         const std::vector<SweepMatch>& matches) {
     std::map<Traits, std::vector<std::size_t>> alike;
     for (std::size_t index = 0; index < matches.size(); ++index) {
-        if (Traits traits = traits_of(matches[index].first()); traits.erase("command") > 0) {
+        if (Traits traits = traits_of(matches[index].first()); traits.erase(trait) > 0) {
             alike[traits].push_back(index);
         }
     }
-    for (const auto& [traits, group] : alike) {
+    return alike;
+}
+
+/// A program's new version seldom has the old one's path.
+void pair_leftover_commands(std::vector<SweepMatch>& matches) {
+    for (const auto& [traits, group] : alike_but_for("command", matches)) {
         pair_leftovers(matches, group);
+    }
+    std::erase_if(matches, is_empty);
+}
+
+/// Release 1.0.0 saved a table's `GFLOPS` with no unit, but its note quotes the column's title.
+void pair_leftover_units(std::vector<SweepMatch>& matches) {
+    const auto quotes_unit = [&](std::size_t saved, std::size_t other) {
+        const Sweep& sweep = matches[saved].first();
+        const auto follows = [&](char start) {
+            const std::string ending = start + matches[other].first().rate_unit + '"';
+            return sweep.notes[0].find(ending) != std::string::npos;
+        };
+        return sweep.rate_unit.empty() && !sweep.notes.empty() &&
+               std::ranges::any_of(std::string_view("\" _"), follows);
+    };
+    for (const auto& [traits, group] : alike_but_for("unit", matches)) {
+        if (group.size() == 2 &&
+            (quotes_unit(group[0], group[1]) || quotes_unit(group[1], group[0]))) {
+            pair_leftovers(matches, group);
+        }
     }
     std::erase_if(matches, is_empty);
 }
@@ -217,6 +243,7 @@ std::vector<SweepMatch> match_sweeps(std::span<const Record> old_runs,
     }
     std::erase_if(matches, is_empty);
     pair_leftover_commands(matches);
+    pair_leftover_units(matches);
     describe_matches(matches);
     return matches;
 }
