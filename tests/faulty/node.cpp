@@ -4,12 +4,11 @@
 //   slow   by 15%, from the fifth cycle on            weak          by 15% throughout
 //   lose, hang  in the third cycle                    idle          its memory test does nothing
 //   garble, cut  its links to the others, which otherwise go through the host
-//   crowded  its host link has half its rate for the first 0.3 s of use
+//   crowded  its host link has half its rate in its first three measurements
 // With `h100` all three say that they are that card, and with `two` there is one less.
 #include <unistd.h>
 
 #include <algorithm>
-#include <chrono>
 #include <cstring>
 
 #include "core/plugin.hpp"
@@ -55,6 +54,7 @@ struct History {
     std::string last_load;
     int cycles = -1;  ///< the set-up also has one product
     bool flipped = false;
+    int link_measurements = 0;
 } history;
 
 class NodeContext final : public Context {
@@ -70,6 +70,9 @@ public:
     Kernel load(const KernelName& name, Variant /*variant*/) override {
         if (name.base == "digest") {
             throw Unsupported("this backend has no " + name.text());
+        }
+        if (name.base == "transfer" && has("crowded")) {
+            ++history.link_measurements;  // each loads the kernel anew
         }
         return {{.max_threads = 128}, [this](const Launch& launch, Buffers buffers) {
                     std::vector<void*> addresses;
@@ -139,9 +142,7 @@ private:
         } else if (kernel == "transfer") {
             const u64 bytes = launch.params.as<TransferParams>().bytes;
             std::memcpy(addresses[1], addresses[0], bytes);
-            static const auto first_use = std::chrono::steady_clock::now();
-            const bool crowded = has("crowded") && std::chrono::steady_clock::now() <
-                                                       first_use + std::chrono::milliseconds(300);
+            const bool crowded = has("crowded") && history.link_measurements <= 3;
             m_counted_s += static_cast<double>(bytes) / kHostLinkRate * (crowded ? 2 : 1);
         } else if (kernel == "memtest") {
             test_memory(launch, addresses);
