@@ -49,8 +49,13 @@ struct DeviceInfo {
 
     // As rated, and 0 where the backend cannot tell.
     std::uint64_t clock_mhz = 0;
-    std::uint64_t memory_clock_mhz = 0;  ///< the bus moves data on both of its edges
+    std::uint64_t memory_clock_mhz = 0;
     std::uint64_t memory_bus_bits = 0;
+
+    /// The bus moves data on both edges of its clock.
+    [[nodiscard]] std::uint64_t memory_bus_bytes_per_s() const {
+        return 2 * memory_clock_mhz * 1'000'000 * memory_bus_bits / 8;
+    }
 
     /// The compute units that share no execution hardware.
     [[nodiscard]] std::uint64_t cores() const {

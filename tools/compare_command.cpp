@@ -50,7 +50,7 @@ void add_runs(const std::string& list, std::vector<Record>& runs,
             if (std::ranges::count(runs, record) > 0) {
                 warn(path.string() + " repeats another run on its side and is left out");
             } else {
-                if (!record.sweeps.empty() && record.sweeps[0].timing.empty() &&
+                if (!record.sweeps.empty() && record.sweeps[0].is_imported() &&
                     !record.sweeps[0].notes.empty()) {
                     readings.push_back(path.string() + ": " + record.sweeps[0].notes[0]);
                 }

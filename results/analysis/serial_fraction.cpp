@@ -94,8 +94,8 @@ SerialFraction serial_fraction_of(const Sweep& sweep, const Analysis& analysis) 
         return withheld("the machine was busy", "run again when it is idle");
     }
     const bool all = series.points.size() == measured_points(sweep).size();
-    const char* steadier = sweep.timing.empty() ? "measure more counts, and repeat each"
-                                                : "try a larger -i or -r on an idle machine";
+    const char* steadier = sweep.is_imported() ? "measure more counts, and repeat each"
+                                               : "try a larger -i or -r on an idle machine";
     if (fit::job_counts(series.points) < kFewestJobCounts) {
         if (!analysis.best && !analysis.fits.empty() && sweep.width == 0) {
             return withheld("no law fits the times", steadier);

@@ -53,6 +53,8 @@ struct Sweep {
     [[nodiscard]] bool varies_parallelism() const { return axis == "jobs" || varies_ranks(); }
     [[nodiscard]] bool is_peak_search() const { return para == "Peak"; }
     [[nodiscard]] bool is_grid() const { return para == "Grid"; }
+    /// Read from another program's output, which does not say what was timed.
+    [[nodiscard]] bool is_imported() const { return timing.empty(); }
 
     bool operator==(const Sweep&) const = default;
 };

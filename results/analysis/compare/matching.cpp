@@ -25,7 +25,7 @@ Traits traits_of(const Sweep& sweep) {
                   {"axis", sweep.axis},
                   {"emulated", sweep.device.emulated ? "yes" : "no"}};
     // Another program's rates stay in its own unit, whereas ours follows from the workload.
-    if (sweep.timing.empty()) {
+    if (sweep.is_imported()) {
         traits.emplace("unit", sweep.rate_unit.empty() ? "an unnamed rate" : sweep.rate_unit);
     }
     for (const Field& parameter : sweep.parameters) {

@@ -139,8 +139,7 @@ std::optional<Expectation> rated_expectation(const Subject& subject, const Sweep
         find_field(device.details, "mig_instance") != nullptr) {
         return std::nullopt;
     }
-    const double bus = 2e6 * static_cast<double>(device.memory_clock_mhz) *
-                       static_cast<double>(device.memory_bus_bits) / 8;
+    const auto bus = static_cast<double>(device.memory_bus_bytes_per_s());
     switch (sweep.health->test) {
         case HealthTest::Bandwidth:
             return bus > 0 ? std::optional(share_of(bus, "its memory bus's", *memory, sweep))

@@ -143,7 +143,7 @@ u32 team_for(u64 width, u32 pack_size, u32 packs, bool ragged) {
 /// What a group prefetches: as much as its share of the memory bus moves in 1.25 us. On an H100
 /// that is some 32 KB, and more in flight loses up to 3%.
 u64 bytes_in_flight(const DeviceInfo& device) {
-    const u64 bytes_per_us = 2 * device.memory_clock_mhz * device.memory_bus_bits / 8;
+    const u64 bytes_per_us = device.memory_bus_bytes_per_s() / 1'000'000;
     return std::max<u64>(bytes_per_us * 5 / 4 / device.compute_units, 32 * 1024);
 }
 
