@@ -204,7 +204,7 @@ def test_a_device_that_disappears_fails_by_name_and_the_others_go_on(fault, word
 def test_a_killed_check_keeps_its_points_is_no_pass_and_can_be_resumed():
     words = "health -d faulty:0 --duration 2.5 --out run"
     saved = Path("run.json")
-    with subprocess.Popen(command(words), env={**os.environ, **node()}) as process:
+    with subprocess.Popen(command(words), env={**os.environ, **node("hang")}) as process:
         while process.poll() is None and not (saved.exists() and '"x"' in saved.read_text()):
             time.sleep(0.02)
         process.send_signal(signal.SIGKILL)

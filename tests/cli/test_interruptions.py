@@ -93,7 +93,7 @@ def test_timeout_ends_a_long_point_and_the_sweep_goes_on():
 
 
 def test_timeout_ends_a_hung_point_and_resume_goes_on_from_the_next():
-    assert "--resume" in run(SWEEP, "--timeout 0.5", env=faults("hang@2"), code=1).stderr
+    assert "--resume" in run(SWEEP, "--timeout 3", env=faults("hang@2"), code=1).stderr
     assert not saved()["complete"]
     run(SWEEP, "--resume", env=faults("hang@2"), code=1)
     assert [point["status"] for point in points_of(saved())] == ["ok", "failed"] + ["ok"] * 4

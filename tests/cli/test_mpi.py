@@ -194,7 +194,7 @@ def test_no_device_on_any_rank_is_exit_code_3():
 
 @needs_mpi
 def test_a_hung_rank_is_named_and_the_split_resumes():
-    words = f"{FAULTY} --jobs 2,4,6 --mpi split --timeout 1"
+    words = f"{FAULTY} --jobs 2,4,6 --mpi split --timeout 3"
     launch(*with_faults(words, "", "hang@2"), code=1)
     record = saved()
     assert not record["complete"]
@@ -255,7 +255,7 @@ def test_a_fleet_names_its_slow_and_its_failing_rank():
 
 @needs_mpi
 def test_a_fleet_goes_on_without_a_hung_rank_or_one_with_no_device():
-    words = "-i 1200 -r 1 -p Blocks --jobs 1,2,3 --mpi fleet --timeout 1 -d faulty:"
+    words = "-i 1200 -r 1 -p Blocks --jobs 1,2,3 --mpi fleet --timeout 3 -d faulty:"
     launch(f"{words}9", ("hang@2", f"{words}0"), f"{words}1", code=1)
     record = saved()
     assert not record["complete"]

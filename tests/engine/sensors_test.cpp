@@ -2,6 +2,7 @@
 
 #include <cmath>
 #include <thread>
+#include <utility>
 
 #include "engine/measure/clock.hpp"
 #include "engine/measure/trust.hpp"
@@ -22,14 +23,14 @@ double one_millisecond_run() {
 
 TEST(Energy, ACounterThatRisesInStepsGivesThePowerAndTheEnergyOfARun) {
     SteppedSensor sensor;
-    double runs = 0;
-    const double start_s = wall_s();
-    const EnergyReading reading = measure_energy(sensor, [&] {
-        ++runs;
-        return one_millisecond_run();
+    // A run for each millisecond that has passed, however long the sleep took.
+    const EnergyReading reading = measure_energy(sensor, [last_s = wall_s()]() mutable {
+        one_millisecond_run();
+        const double before_s = std::exchange(last_s, wall_s());
+        return 1000 * (last_s - before_s);
     });
     EXPECT_NEAR(reading.power_w.value_or(0), 200, 40);
-    EXPECT_NEAR(reading.energy_j.value_or(0) * runs / (wall_s() - start_s), 200, 40);
+    EXPECT_NEAR(reading.energy_j.value_or(0), 0.2, 0.04);
 }
 
 TEST(Energy, ThePowerIsThatAfterTheCapHasActed) {

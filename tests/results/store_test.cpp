@@ -118,13 +118,14 @@ TEST_F(Store, OtherReadersSeeQuickPointsWhileALongOneRuns) {
     const auto store = open();
     store->begin_sweep(sample_record().sweeps[0]);
     const auto points_in_file = [&] {
-        return parse_record(read_file(folder / "run.json"), "run").sweeps.at(0).points.size();
+        const Record record = parse_record(read_file(folder / "run.json"), "run");
+        return record.sweeps.empty() ? 0 : record.sweeps[0].points.size();
     };
-    for (int wait = 0;
-         wait < 600 && parse_record(read_file(folder / "run.json"), "run").sweeps.empty(); ++wait) {
+    const std::size_t points = sample_record().sweeps[0].points.size();
+    for (int wait = 0; wait < 600 && points_in_file() < points; ++wait) {
         std::this_thread::sleep_for(std::chrono::milliseconds(50));
     }
-    EXPECT_EQ(points_in_file(), sample_record().sweeps[0].points.size());
+    EXPECT_EQ(points_in_file(), points);
 }
 
 TEST_F(Store, AKillAtAnyMomentLosesNoFinishedPoint) {
