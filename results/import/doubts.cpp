@@ -7,6 +7,7 @@
 #include <map>
 
 #include "core/errors.hpp"
+#include "results/import/cells.hpp"
 #include "results/import/titles.hpp"
 #include "support/strings.hpp"
 

@@ -2,6 +2,7 @@
 #include <map>
 
 #include "core/device.hpp"
+#include "results/import/cells.hpp"
 #include "results/import/collector.hpp"
 #include "results/import/columns.hpp"
 #include "results/import/readers.hpp"

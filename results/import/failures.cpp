@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "results/import/cells.hpp"
 #include "support/strings.hpp"
 
 namespace bench4xpu {

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "results/import/cells.hpp"
 #include "results/import/time_cells.hpp"
 #include "support/strings.hpp"
 #include "support/written_number.hpp"

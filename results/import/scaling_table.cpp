@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "core/errors.hpp"
+#include "results/import/cells.hpp"
 #include "results/import/collector.hpp"
 #include "results/import/doubts.hpp"
 #include "results/import/failures.hpp"

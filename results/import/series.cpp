@@ -9,6 +9,7 @@
 #include <map>
 #include <set>
 
+#include "results/import/cells.hpp"
 #include "results/import/titles.hpp"
 #include "support/written_number.hpp"
 
@@ -225,9 +226,12 @@ Labels pass_labels(const Table& table, std::size_t jobs, const Labels& series) {
     while (length < series.size() && place(length) != place(0)) {
         ++length;
     }
+    if (length == 1 || series.size() % length != 0) {
+        return {};
+    }
     Labels labels;
     for (std::size_t at = 0; at < series.size(); ++at) {
-        if (length == 1 || series.size() % length != 0 || place(at) != place(at % length)) {
+        if (place(at) != place(at % length)) {
             return {};
         }
         labels.push_back(fmt::format("from line {}", table.rows[at - at % length].line));
@@ -300,10 +304,11 @@ Series find_series(const Table& table, const ColumnChoice& choice) {
     const auto numbers_runs = [&](std::size_t column) {
         return meaning_of(table, column).names_repetition && column_varies(table, column);
     };
-    if (const Labels passes = pass_labels(table, choice.jobs, series.names);
-        !choice.series && !passes.empty() && std::ranges::none_of(choice.others, numbers_runs) &&
-        !times_agree(table, choice, series.names, passes)) {
-        series.by_block = add(passes, "", true);
+    if (!choice.series && std::ranges::none_of(choice.others, numbers_runs)) {
+        const Labels passes = pass_labels(table, choice.jobs, series.names);
+        if (!passes.empty() && !times_agree(table, choice, series.names, passes)) {
+            series.by_block = add(passes, "", true);
+        }
     }
     return series;
 }

@@ -6,6 +6,7 @@
 #include <array>
 
 #include "core/errors.hpp"
+#include "results/import/cells.hpp"
 #include "results/import/titles.hpp"
 #include "support/strings.hpp"
 #include "support/written_number.hpp"

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "core/errors.hpp"
+#include "results/import/cells.hpp"
 #include "support/strings.hpp"
 #include "support/written_number.hpp"
 

@@ -6,6 +6,7 @@
 #include <string_view>
 
 #include "results/import/columns.hpp"
+#include "results/import/titles.hpp"
 
 namespace bench4xpu {
 
